@@ -1,0 +1,27 @@
+//! Every limit of the engine. `docs/limits.md` states them for users.
+
+/// Dice in one term, such as the 100 of `100d6`.
+pub const DICE_IN_TERM: i64 = 100_000;
+pub const SIDES: i64 = 1_000_000_000;
+/// Faces thrown for one request, explosions and re-rolls included.
+pub const FACES: usize = 1_000_000;
+/// Modifiers on one dice term, and terms in one pool.
+pub const PIECES: usize = 100;
+/// Brackets and blocks inside one another.
+pub const NESTING: u32 = 64;
+/// Numbers, dice and names in one expression.
+pub const TERMS: u32 = 1_000;
+pub const EXPRESSION_BYTES: usize = 100_000;
+pub const LIST_ENTRIES: usize = 10_000;
+pub const TEXT_BYTES: usize = 4_000;
+pub const EXPLANATION_BYTES: usize = 16_000_000;
+/// Expressions and statements in one rule, once its parts and functions are spliced in.
+pub const RULE_SIZE: usize = 50_000;
+pub const BOOK_BYTES: usize = 10_000_000;
+/// Expressions worked out, turn after turn of a loop, in one check.
+pub const PLAY_STEPS: u64 = 20_000_000;
+/// Work for one answer of odds. A unit is about one multiplication of chances.
+pub const ODDS_WORK: u64 = 10_000_000_000;
+pub const ODDS_BYTES: usize = 100_000_000;
+/// The most probability that an answer of odds may leave out.
+pub const ERROR_BOUND: f64 = 1e-12;

@@ -1,0 +1,7 @@
+//! What every stage shares: errors, limits, places in a text, and wording.
+
+pub mod error;
+pub mod limits;
+pub mod named;
+pub mod source;
+pub mod wording;

@@ -1,0 +1,21 @@
+//! Books as users meet them: finding a rule, describing it, and asking it for a check or for odds.
+
+mod describe;
+mod examples;
+mod expression;
+mod library;
+#[cfg(feature = "cli")]
+mod phrase;
+mod request;
+mod rulebook;
+mod search;
+mod trial;
+
+pub use describe::{Description, InputDescription, RuleSummary, ValueDescription};
+pub use expression::Expression;
+pub use library::Library;
+#[cfg(feature = "cli")]
+pub use phrase::{Phrase, is_rule_id};
+pub use request::{Inputs, Operation, Reply, Request};
+pub use rulebook::Book;
+pub use trial::Trial;

@@ -1,0 +1,110 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
+
+use super::{Expression, Library};
+use crate::base::error::{Result, refuse};
+use crate::base::limits;
+use crate::base::named::Named;
+use crate::dice::{DiceSource, Generator, HandThrown};
+use crate::odds::{self, Odds};
+use crate::play::{Answer, Options, Roll, play};
+use crate::program::Rule;
+use crate::value::Value;
+
+/// A rule's inputs by name. Text is read as each input requires, so `"4"` and `4` are the same.
+pub type Inputs = Named<Value>;
+
+impl Rule {
+    /// Resolves one check and explains it.
+    pub fn check(&self, inputs: &Inputs, dice: &mut dyn DiceSource) -> Result<Answer> {
+        Ok(play(self, self.bind(inputs)?, dice, &Options::default())?.answer)
+    }
+
+    /// The exact odds of the whole rule.
+    pub fn odds(&self, inputs: &Inputs) -> Result<Odds> {
+        self.odds_within(inputs, limits::ODDS_WORK)
+    }
+
+    pub(crate) fn odds_within(&self, inputs: &Inputs, work: u64) -> Result<Odds> {
+        odds::of_rule(self, &self.bind(inputs)?, work)
+    }
+}
+
+/// What a request asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Operation {
+    /// Resolve a rule.
+    Check,
+    /// The odds of a rule or an expression.
+    Odds,
+    /// Roll an expression.
+    Roll,
+}
+
+/// One line of `rollbook batch`.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Request {
+    /// What to do.
+    pub op: Operation,
+    /// A rule's id, for `check` and `odds`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rule: Option<SmolStr>,
+    /// Dice notation, for `roll` and `odds`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expression: Option<SmolStr>,
+    /// The rule's inputs.
+    #[serde(default, skip_serializing_if = "Named::is_empty")]
+    pub inputs: Inputs,
+    /// Faces thrown by hand.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dice: Option<Vec<i64>>,
+    /// For repeatable dice.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
+}
+
+/// The answer to a [`Request`].
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum Reply {
+    /// Of `check`.
+    Check(Answer),
+    /// Of `roll`.
+    Roll(Roll),
+    /// Of `odds`.
+    Odds(Odds),
+}
+
+impl Library {
+    /// Answers a request. `dice` is used unless the request has faces or a seed of its own.
+    pub fn answer(&self, request: &Request, dice: &mut dyn DiceSource) -> Result<Reply> {
+        match (&request.dice, request.seed) {
+            (Some(_), Some(_)) => refuse!(BadInput, "both faces and a seed are given; give one of them"),
+            (Some(faces), None) if request.op == Operation::Odds && !faces.is_empty() => {
+                refuse!(BadInput, "odds cover every face, so they take no `dice`; leave them out")
+            }
+            (Some(faces), None) => self.answer_with(request, &mut HandThrown::new(faces)),
+            (None, Some(seed)) => self.answer_with(request, &mut Generator::seeded(seed)),
+            (None, None) => self.answer_with(request, dice),
+        }
+    }
+
+    fn answer_with(&self, request: &Request, dice: &mut dyn DiceSource) -> Result<Reply> {
+        Ok(match (request.op, &request.rule, &request.expression) {
+            (_, None, Some(_)) if !request.inputs.is_empty() => {
+                refuse!(BadInput, "an expression takes no inputs; write its numbers into it")
+            }
+            (Operation::Check, Some(rule), None) => Reply::Check(self.rule(rule)?.check(&request.inputs, dice)?),
+            (Operation::Odds, Some(rule), None) => Reply::Odds(self.rule(rule)?.odds(&request.inputs)?),
+            (Operation::Odds, None, Some(text)) => Reply::Odds(Expression::parse(text)?.odds()?),
+            (Operation::Roll, None, Some(text)) => Reply::Roll(Expression::parse(text)?.explain(dice)?),
+            (Operation::Check, ..) => refuse!(BadInput, "`check` takes a `rule` and no `expression`"),
+            (Operation::Roll, ..) => refuse!(BadInput, "`roll` takes an `expression` and no `rule`"),
+            (Operation::Odds, ..) => refuse!(BadInput, "`odds` takes either a `rule` or an `expression`"),
+        })
+    }
+}

@@ -1,0 +1,106 @@
+use std::collections::BTreeSet;
+
+use smol_str::SmolStr;
+
+use super::request::Inputs;
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::dice::{DiceSource, Die, Generator, Wanted};
+use crate::program::{Input, Kind, Rule};
+use crate::value::Value;
+
+/// What came of trying a rule on inputs drawn from its declarations.
+#[derive(Clone, Debug)]
+pub struct Trial {
+    /// How many draws the rule answered. It refused the rest.
+    pub answered: usize,
+    /// Outcomes that the rule names and that had no chance on any draw.
+    pub unseen: Vec<SmolStr>,
+}
+
+fn pick(dice: &mut Generator, lowest: i64, highest: i64) -> i64 {
+    dice.face(&Wanted { die: Die { lowest, highest }, number: 1, after: None, exploded: false }).unwrap_or(lowest)
+}
+
+fn pick_from<'a, T>(dice: &mut Generator, choices: &'a [T]) -> &'a T {
+    &choices[pick(dice, 0, choices.len() as i64 - 1) as usize]
+}
+
+/// Mostly the numbers of real play, and now and then an end of the range.
+fn draw(input: &Input, kind: &Kind, dice: &mut Generator) -> Value {
+    match kind {
+        Kind::Number { .. } if !input.names.is_empty() && pick(dice, 0, 1) == 0 => {
+            Value::Word(pick_from(dice, &input.names).0.clone())
+        }
+        &Kind::Number { least, most, .. } => {
+            let (low, high) = (least.unwrap_or(i64::MIN), most.unwrap_or(i64::MAX));
+            let from = (-3).clamp(low, high);
+            match (pick(dice, 0, 19), least, most) {
+                (0, Some(end), _) | (1, _, Some(end @ ..=100)) => end.into(),
+                (kind, ..) => from.saturating_add(pick(dice, 0, if kind < 12 { 7 } else { 24 })).min(high).into(),
+            }
+        }
+        Kind::Flag => (pick(dice, 0, 1) == 1).into(),
+        Kind::Dice => (*pick_from(dice, &["2d8", "1d20", "3d6", "2d4"])).into(),
+        Kind::Word => "word".into(),
+        Kind::Character => Value::Null,
+        Kind::OneOf { choices } => pick_from(dice, choices).clone(),
+        Kind::List { of } if **of == Kind::Character => Value::Null,
+        Kind::List { of } => (0..pick(dice, 1, 4)).map(|_| draw(input, of, dice)).collect::<Vec<_>>().into(),
+    }
+}
+
+impl Rule {
+    /// Inputs drawn from the rule's declarations, half the time on top of one of its examples.
+    /// The rule may still refuse them as a whole.
+    pub fn draw_inputs(&self, dice: &mut Generator) -> Inputs {
+        let mut inputs = Inputs::default();
+        if !self.examples.is_empty() && pick(dice, 0, 1) == 0 {
+            inputs = pick_from(dice, &self.examples)
+                .inputs
+                .iter()
+                .map(|(name, value)| (name.clone(), value.as_str()))
+                .collect();
+        }
+        for input in &self.inputs {
+            let odds_against = if input.common { 7 } else { 2 };
+            if input.is_required() && inputs.get(&input.name).is_none() || pick(dice, 0, odds_against) == 0 {
+                inputs.set(&input.name, draw(input, &input.kind, dice));
+            }
+        }
+        inputs
+    }
+
+    /// Rolls the rule and works out its odds on drawn inputs, to find a missing table row, a sum with null in it or
+    /// a loop with no way out. A fault's hint gives the inputs that show it.
+    pub fn try_out(&self, draws: usize) -> Result<Trial> {
+        let (mut dice, mut answered) = (Generator::seeded(0), 0);
+        let mut unseen: BTreeSet<&SmolStr> = self.outcomes.iter().collect();
+        // Where an outcome is rare, look longer before calling it impossible.
+        for draw in 0..10 * draws {
+            if draw >= draws && unseen.is_empty() {
+                break;
+            }
+            let inputs = self.draw_inputs(&mut dice);
+            match self.check(&inputs, &mut dice).and_then(|_| self.odds_within(&inputs, limits::ODDS_WORK)) {
+                Ok(odds) => {
+                    answered += 1;
+                    unseen.retain(|outcome| odds.outcomes.get(outcome).is_none());
+                }
+                Err(fault) if fault.place().is_some() => return Err(shown_by(fault, &inputs)),
+                Err(_refused) => {}
+            }
+        }
+        Ok(Trial { answered, unseen: unseen.into_iter().cloned().collect() })
+    }
+}
+
+fn shown_by(fault: Error, inputs: &Inputs) -> Error {
+    let given: Vec<_> =
+        inputs.iter().filter(|input| !input.1.is_null()).map(|(name, value)| format!("{name}={value}")).collect();
+    fault.with_hint(if given.is_empty() {
+        "this happens with no inputs".to_owned()
+    } else {
+        format!("this happens with {}", given.join(" "))
+    })
+}

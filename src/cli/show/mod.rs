@@ -1,0 +1,19 @@
+//! Answers as text for a terminal.
+
+mod fault;
+mod odds;
+mod pages;
+mod style;
+
+pub use fault::complain;
+pub use odds::odds;
+pub use pages::{books, page, rule_list, welcome};
+use style::{BAD, GOOD, STRONG};
+
+/// The title, the steps set in, and the result.
+pub fn explanation(lines: &[String], success: Option<bool>) -> String {
+    let [title, steps @ .., result] = lines else { return lines.join("\n") };
+    let tone = success.map_or(STRONG, |won| if won { GOOD } else { BAD });
+    let steps: String = steps.iter().map(|step| format!("  {step}\n")).collect();
+    format!("{STRONG}{title}{STRONG:#}\n{steps}{tone}{result}{tone:#}")
+}

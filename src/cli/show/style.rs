@@ -1,0 +1,32 @@
+use anstyle::{AnsiColor, Style};
+use textwrap::core::display_width;
+
+pub const STRONG: Style = Style::new().bold();
+pub const FAINT: Style = Style::new().dimmed();
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub const ACCENT: Style = AnsiColor::Cyan.on_default();
+
+/// Wraps text to the terminal. `first` opens its first line, and the rest line up under the text.
+pub fn wrapped(first: &str, text: &str) -> String {
+    let under = " ".repeat(display_width(first));
+    let width = textwrap::termwidth().clamp(40, 100).max(under.len() + 30);
+    let options = textwrap::Options::new(width)
+        .initial_indent(first)
+        .subsequent_indent(&under)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::fill(text, options.break_words(false)).trim_end().to_owned() + "\n"
+}
+
+/// Names on the left, and wrapped text on the right.
+pub fn columns(rows: &[(String, String)]) -> String {
+    let width = rows.iter().map(|row| display_width(&row.0)).max().unwrap_or(0);
+    let row = |(name, text): &(String, String)| {
+        wrapped(&format!("  {ACCENT}{name}{ACCENT:#}{}  ", " ".repeat(width - display_width(name))), text)
+    };
+    rows.iter().map(row).collect()
+}
+
+pub fn section(title: &str, body: &str) -> String {
+    if body.is_empty() { String::new() } else { format!("\n{STRONG}{title}{STRONG:#}\n{body}") }
+}

@@ -1,0 +1,153 @@
+use std::borrow::Cow;
+use std::sync::{Arc, OnceLock};
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use smol_str::SmolStr;
+
+use super::tables::Constant;
+use crate::base::error::{Error, Result, refuse};
+use crate::base::limits;
+use crate::base::source::Sources;
+use crate::base::wording::{quoted, suggestion};
+use crate::syntax::parse_file;
+use crate::syntax::tree::{Declaration, Item};
+
+/// Kinds of declaration whose names cannot clash with another kind's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Space {
+    Rule,
+    Part,
+    /// Functions and memories.
+    Callable,
+    /// Tables, scales and settings.
+    Thing,
+    Field,
+    Heading,
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub declaration: Arc<Declaration>,
+    pub amendments: Vec<Arc<Declaration>>,
+    /// The book that replaced or amended it, if one did.
+    pub changed_by: Option<SmolStr>,
+    pub(super) constant: OnceLock<Arc<Constant>>,
+}
+
+/// All that a book declares or inherits, parsed and not yet compiled.
+#[derive(Debug, Default)]
+pub struct Contents {
+    pub id: SmolStr,
+    pub entries: IndexMap<(Space, SmolStr), Entry, FxBuildHasher>,
+    /// The places of the scales among the entries.
+    pub scales: Vec<usize>,
+    pub sources: Arc<Sources>,
+}
+
+impl Contents {
+    pub fn new(id: &str, files: Vec<(String, Cow<'static, str>)>, parent: Option<&Contents>) -> Result<Self> {
+        let mut sources = parent.map_or_else(Sources::default, |parent| (*parent.sources).clone());
+        if sources.end() + files.iter().map(|file| file.1.len()).sum::<usize>() > limits::BOOK_BYTES {
+            refuse!(Limit, "a book, with those that it extends, may be at most {} bytes", limits::BOOK_BYTES);
+        }
+        let own_from = sources.end() as u32;
+        let files: Vec<_> = files.into_iter().map(|(name, text)| sources.add(name, text)).collect();
+        let mut entries = parent.map(|parent| parent.entries.clone()).unwrap_or_default();
+        // A table's cells may use what this book replaces.
+        entries.values_mut().for_each(|entry| entry.constant = OnceLock::new());
+        entries.shift_remove(&(Space::Heading, "book".into()));
+        let mut contents = Self { id: id.into(), entries, scales: vec![], sources: Arc::new(sources) };
+        let added = files.iter().try_for_each(|file| {
+            parse_file(file)?.into_iter().try_for_each(|declaration| contents.add(Arc::new(declaration), own_from))
+        });
+        added.map_err(|fault| contents.locate(fault))?;
+        let scales =
+            contents.entries.values().enumerate().filter(|(_, entry)| matches!(entry.declaration.item, Item::Scale(_)));
+        contents.scales = scales.map(|(index, _)| index).collect();
+        Ok(contents)
+    }
+
+    /// The book that these files extend, if they name one.
+    pub fn parent_of(files: &[(String, Cow<'static, str>)]) -> Result<Option<SmolStr>> {
+        for (name, text) in files.iter().filter(|file| file.1.contains("extends")) {
+            let mut sources = Sources::default();
+            let parsed = parse_file(&sources.add(name.clone(), text.clone()));
+            let declarations = parsed.map_err(|fault| fault.located(|span| sources.place(span)))?;
+            if let Some(line) = declarations.into_iter().find(|line| matches!(line.item, Item::Extends)) {
+                return Ok(Some(line.name.text));
+            }
+        }
+        Ok(None)
+    }
+
+    fn add(&mut self, declaration: Arc<Declaration>, own_from: u32) -> Result<()> {
+        let name = &declaration.name;
+        let key = match &declaration.item {
+            Item::Book => (Space::Heading, "book".into()),
+            Item::Extends => (Space::Heading, "extends".into()),
+            Item::Train => (Space::Heading, "train".into()),
+            Item::Reroll(_) => (Space::Heading, "reroll".into()),
+            Item::Rule { .. } => (Space::Rule, name.text.clone()),
+            Item::Part { .. } => (Space::Part, name.text.clone()),
+            Item::Function { .. } | Item::Memory { .. } => (Space::Callable, name.text.clone()),
+            Item::Scale(_) | Item::Table { .. } | Item::Setting(_) => (Space::Thing, name.text.clone()),
+            Item::Field { .. } => (Space::Field, name.text.clone()),
+            Item::Amend(_) => return self.amend(declaration),
+        };
+        let earlier = self.entries.get(&key).map(|entry| entry.declaration.span);
+        if let Some(place) = earlier.filter(|span| span.start >= own_from).and_then(|span| self.sources.place(span)) {
+            let error = Error::syntax(name.span, format!("{} is declared twice", quoted(&key.1)));
+            return Err(error.with_hint(format!("it is also at {}:{}", place.file.unwrap_or_default(), place.line)));
+        }
+        let changed_by = earlier.map(|_| self.id.clone());
+        self.entries.insert(key, Entry { declaration, amendments: vec![], changed_by, constant: OnceLock::new() });
+        Ok(())
+    }
+
+    fn amend(&mut self, declaration: Arc<Declaration>) -> Result<()> {
+        let name = &declaration.name;
+        let is_table = |entry: &Entry| matches!(entry.declaration.item, Item::Table { .. });
+        match self.entries.get_mut(&(Space::Thing, name.text.clone())).filter(|entry| is_table(entry)) {
+            Some(table) => {
+                table.changed_by = Some(self.id.clone());
+                table.amendments.push(declaration);
+                Ok(())
+            }
+            None => {
+                let tables = self.entries.iter().filter(|(_, entry)| is_table(entry)).map(|(key, _)| key.1.as_str());
+                let error = Error::syntax(name.span, format!("there is no table {} to amend", quoted(&name.text)));
+                Err(error.with_hint(suggestion(&name.text, tables)))
+            }
+        }
+    }
+
+    pub fn find(&self, space: Space, name: &str) -> Option<usize> {
+        self.entries.get_index_of(&(space, SmolStr::new(name)))
+    }
+
+    pub fn declaration(&self, index: usize) -> &Declaration {
+        &self.entries[index].declaration
+    }
+
+    pub fn heading(&self, name: &str) -> Option<&Declaration> {
+        self.find(Space::Heading, name).map(|index| self.declaration(index))
+    }
+
+    pub fn title(&self) -> &str {
+        self.heading("book").map_or(&self.id, |book| &book.name.text)
+    }
+
+    pub fn each(&self, space: Space) -> impl Iterator<Item = (usize, &Declaration)> {
+        let in_space = self.entries.iter().enumerate().filter(move |(_, (key, _))| key.0 == space);
+        in_space.map(|(index, (_, entry))| (index, &*entry.declaration))
+    }
+
+    pub fn names(&self, space: Space) -> impl Iterator<Item = &str> {
+        self.each(space).map(|(_, declaration)| declaration.name.text.as_str())
+    }
+
+    pub fn locate(&self, fault: Error) -> Error {
+        fault.located(|span| self.sources.place(span))
+    }
+}

@@ -1,0 +1,19 @@
+//! Tree to program: names are resolved, types checked, and parts and functions spliced in.
+
+mod calls;
+mod contents;
+mod expressions;
+mod inputs;
+mod lookups;
+mod notation;
+mod rule;
+mod scope;
+mod sheet;
+mod statements;
+mod tables;
+mod types;
+
+pub use contents::{Contents, Space};
+pub use notation::{Formula, compile_notation};
+pub use rule::{check_declaration, compile_rule};
+pub use sheet::compile_sheet;

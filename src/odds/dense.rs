@@ -1,0 +1,250 @@
+use multiversion::multiversion;
+
+use super::budget::Budget;
+use crate::base::error::{Result, refuse};
+
+/// The chances of a run of whole numbers, from `low` upwards.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Dense {
+    pub low: i64,
+    pub chances: Vec<f64>,
+    /// The probability that was cut from it.
+    pub lost: f64,
+}
+
+/// A borrowed [`Dense`], or one sure number.
+#[derive(Clone, Copy)]
+pub struct Run<'a> {
+    pub low: i64,
+    pub chances: &'a [f64],
+}
+
+impl<'a> Run<'a> {
+    pub fn sure(number: i64) -> Self {
+        Self { low: number, chances: &[1.0] }
+    }
+
+    pub fn high(self) -> i64 {
+        self.low + (self.chances.len() as i64 - 1)
+    }
+
+    pub fn at(self, number: i64) -> f64 {
+        number
+            .checked_sub(self.low)
+            .and_then(|index| self.chances.get(usize::try_from(index).ok()?))
+            .copied()
+            .unwrap_or(0.0)
+    }
+
+    pub fn iter(self) -> impl DoubleEndedIterator<Item = (i64, f64)> + 'a {
+        let numbered = self.chances.iter().enumerate().map(move |(index, &chance)| (self.low + index as i64, chance));
+        numbered.filter(|entry| entry.1 > 0.0)
+    }
+}
+
+impl Dense {
+    pub fn sure(number: i64) -> Self {
+        Self { low: number, chances: vec![1.0], lost: 0.0 }
+    }
+
+    pub fn run(&self) -> Run<'_> {
+        Run { low: self.low, chances: &self.chances }
+    }
+
+    pub fn mass(&self) -> f64 {
+        sum(&self.chances)
+    }
+
+    pub fn negated(mut self) -> Self {
+        self.low = -self.run().high();
+        self.chances.reverse();
+        self
+    }
+
+    /// Widens it to hold `length` numbers from `low`, and gives their chances.
+    #[inline(always)]
+    pub fn window(&mut self, low: i64, length: usize) -> &mut [f64] {
+        if self.chances.is_empty() {
+            self.low = low;
+        } else if low < self.low {
+            // With room to spare, so that adding ever lower numbers is not quadratic.
+            let new_low = low.saturating_sub(self.chances.len() as i64 / 2);
+            self.chances.splice(..0, std::iter::repeat_n(0.0, (self.low - new_low) as usize));
+            self.low = new_low;
+        }
+        let start = (low - self.low) as usize;
+        if self.chances.len() < start + length {
+            self.chances.resize(start + length, 0.0);
+        }
+        &mut self.chances[start..start + length]
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, run: Run, shift: i64, weight: f64) {
+        let window = self.window(run.low + shift, run.chances.len());
+        window.iter_mut().zip(run.chances).for_each(|(own, chance)| *own += weight * chance);
+    }
+
+    /// Drops from each end as much as adds up to no more than `cut`; with a cut of 0, only the zeros.
+    #[inline]
+    pub fn trim(&mut self, cut: f64) {
+        let mut negligible = |chances: &mut dyn Iterator<Item = &f64>| {
+            let (mut count, mut mass) = (0, 0.0);
+            while let Some(chance) = chances.next().filter(|&chance| mass + chance <= cut) {
+                (count, mass) = (count + 1, mass + chance);
+            }
+            self.lost += mass;
+            count
+        };
+        let end = self.chances.len() - negligible(&mut self.chances.iter().rev());
+        let start = negligible(&mut self.chances[..end].iter());
+        self.chances.truncate(end);
+        if start > 0 {
+            self.chances.drain(..start);
+            self.low += start as i64;
+        }
+    }
+
+    /// Short, finite distributions stay whole; long ones lose the tails that no one could meet.
+    pub fn tidied(mut self, cut: f64) -> Self {
+        self.trim(if self.lost > 0.0 || self.chances.len() > 200 { cut } else { 0.0 });
+        self
+    }
+
+    /// The sum of two independent throws.
+    pub fn convolve(one: Run, other: Run, budget: &mut Budget) -> Result<Self> {
+        let (Some(low), Some(_)) = (one.low.checked_add(other.low), one.high().checked_add(other.high())) else {
+            refuse!(Arithmetic, "this number can be too large: the limit is {}", i64::MAX)
+        };
+        let (short, long) = if one.chances.len() < other.chances.len() {
+            (one.chances, other.chances)
+        } else {
+            (other.chances, one.chances)
+        };
+        budget.array(short.len() + long.len())?;
+        budget.spend(short.len() as u64 * long.len() as u64)?;
+        Ok(Self { low, chances: convolution(short, long), lost: 0.0 })
+    }
+
+    pub fn plus(&self, other: &Dense, cut: f64, budget: &mut Budget) -> Result<Self> {
+        Ok(Self { lost: self.lost + other.lost, ..Self::convolve(self.run(), other.run(), budget)? }.tidied(cut))
+    }
+
+    /// The sum of `count` throws, by repeated squaring.
+    pub fn times(self, count: usize, budget: &mut Budget) -> Result<Self> {
+        if count <= 1 {
+            return Ok(if count == 0 { Self::sure(0) } else { self });
+        }
+        if count > 16 {
+            budget.foresee(self.width_of_sum(count).powi(2) / 2.0)?;
+        }
+        let mut total: Option<Dense> = None;
+        for bit in (0..count.ilog2()).rev() {
+            // What is cut now is cut again from every copy that is still to be added.
+            let (cut, half) = (budget.cut / (2 << bit) as f64, total.as_ref().unwrap_or(&self));
+            let doubled = half.plus(half, cut, budget)?;
+            total = Some(if count >> bit & 1 == 1 { doubled.plus(&self, cut, budget)? } else { doubled });
+        }
+        Ok(total.unwrap_or(self))
+    }
+
+    /// About how many totals matter in a sum of `count` throws: eight deviations each way.
+    fn width_of_sum(&self, count: usize) -> f64 {
+        let moment = |power| {
+            self.chances.iter().enumerate().map(|(index, chance)| (index as f64).powi(power) * chance).sum::<f64>()
+        };
+        16.0 * ((moment(2) - moment(1).powi(2)) * count as f64).sqrt()
+    }
+}
+
+/// Eight running sums, which the compiler can keep in one vector.
+#[inline]
+pub fn sum(chances: &[f64]) -> f64 {
+    let (chunks, rest) = chances.as_chunks::<8>();
+    let lanes = chunks.iter().fold([0.0; 8], |lanes, chunk| std::array::from_fn(|lane| lanes[lane] + chunk[lane]));
+    lanes.iter().chain(rest).sum()
+}
+
+/// Each total adds its products in the same order whatever the vector width, so every machine gives the same bits.
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+fn convolution(short: &[f64], long: &[f64]) -> Vec<f64> {
+    const BLOCK: usize = 32;
+    let length = (short.len() + long.len()).saturating_sub(1);
+    if short.len() < 8 {
+        let mut out = vec![0.0; length];
+        for (shift, weight) in short.iter().enumerate() {
+            out[shift..].iter_mut().zip(long).for_each(|(own, chance)| *own += weight * chance);
+        }
+        return out;
+    }
+    // A block of totals stays in registers while `short` slides past. Zeros pad the ends of `long`.
+    let padded = [&[0.0; BLOCK], long, &[0.0; BLOCK]].concat();
+    let mut out = Vec::with_capacity(length + BLOCK);
+    for start in (0..length).step_by(BLOCK) {
+        let mut block = [0.0; BLOCK];
+        let (first, last) = ((start + 1).saturating_sub(long.len()), short.len().min(start + BLOCK));
+        let windows = padded[start + BLOCK + 1 - last..start + 2 * BLOCK - first].array_windows::<BLOCK>();
+        for (weight, window) in short[first..last].iter().rev().zip(windows) {
+            for lane in 0..BLOCK {
+                block[lane] += weight * window[lane];
+            }
+        }
+        out.extend_from_slice(&block);
+    }
+    out.truncate(length);
+    out
+}
+
+/// Adds copies of `run` to `out`, each shifted by `stride` from the last and weighted by its entry in `weights`.
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+pub fn add_strided(out: &mut Dense, run: Run, stride: i64, weights: Run) {
+    let ends = [weights.low * stride, weights.high() * stride];
+    out.window(run.low + ends[0].min(ends[1]), run.chances.len() + ends[0].abs_diff(ends[1]) as usize);
+    for (times, weight) in weights.iter() {
+        out.add(run, times * stride, weight);
+    }
+}
+
+/// The chances of each number of hits in `tries` tries. `miss` is `1 - hit`, given apart for precision.
+pub fn binomial(tries: usize, hit: f64, miss: f64, out: &mut Vec<f64>) {
+    out.clear();
+    out.resize(tries + 1, 0.0);
+    // Outwards from the likeliest count, where nothing can underflow, and scaled afterwards.
+    let mode = (((tries + 1) as f64 * hit) as usize).min(tries);
+    out[mode] = 1.0;
+    for hits in mode..tries {
+        out[hits + 1] = out[hits] * ((tries - hits) as f64 * hit / ((hits + 1) as f64 * miss));
+    }
+    for hits in (0..mode).rev() {
+        out[hits] = out[hits + 1] * ((hits + 1) as f64 * miss / ((tries - hits) as f64 * hit));
+    }
+    let scale = sum(out).recip();
+    out.iter_mut().for_each(|chance| *chance *= scale);
+}
+
+/// How many explosions `dice` dice make between them: a negative binomial, with its endless tail cut.
+pub fn explosions(dice: usize, again: f64, stop: f64, budget: &mut Budget) -> Result<Dense> {
+    let ratio = |count: usize| again * (dice + count) as f64 / (count + 1) as f64;
+    let mode = (dice.saturating_sub(1) as f64 * again / stop) as usize;
+    budget.array(mode.saturating_add((40.0 / stop) as usize))?;
+    let mut chances = Vec::with_capacity(mode + 40);
+    chances.resize(mode + 1, 1.0);
+    for count in (0..mode).rev() {
+        chances[count] = chances[count + 1] / ratio(count);
+    }
+    let mut total = sum(&chances);
+    let tail = loop {
+        // The ratios only fall from here, so a geometric series bounds all that is left.
+        let (last, ratio) = (chances[chances.len() - 1], ratio(chances.len() - 1));
+        if ratio < 1.0 && last * ratio <= budget.cut * total * (1.0 - ratio) {
+            break last * ratio / (1.0 - ratio);
+        }
+        total += last * ratio;
+        chances.push(last * ratio);
+    };
+    let scale = (total + tail).recip();
+    chances.iter_mut().for_each(|chance| *chance *= scale);
+    let mut explosions = Dense { low: 0, chances, lost: tail * scale };
+    explosions.trim(if mode > 30 { budget.cut } else { 0.0 });
+    Ok(explosions)
+}

@@ -1,0 +1,211 @@
+//! A rule cut down to what the dice can change: all that the inputs fix is worked out once, and words are dropped.
+
+use smallvec::SmallVec;
+
+use super::liveness::Point;
+use crate::base::source::Span;
+use crate::program::{Act, Expr, Op, Rule, Slot, Statement};
+use crate::value::Value;
+
+/// An expression, with what the walk needs to know of it.
+pub struct Term {
+    pub expr: Expr,
+    /// Each variable that it reads, and whether it does so more than once.
+    pub reads: SmallVec<[(Slot, bool); 3]>,
+    pub throws: bool,
+}
+
+#[derive(Default)]
+pub struct Block<'a> {
+    pub steps: Vec<Step<'a>>,
+    pub start: Point,
+}
+
+pub struct Step<'a> {
+    pub action: Action<'a>,
+    pub span: Span,
+    pub after: Point,
+}
+
+pub enum Action<'a> {
+    /// It is skipped unless something needs it.
+    Set {
+        slot: Slot,
+        value: Term,
+        needed: bool,
+    },
+    If(Term, Block<'a>, Block<'a>),
+    /// `head` is the point before each turn. With no list it repeats until a break.
+    Loop {
+        over: Option<(Slot, Term)>,
+        head: Point,
+        body: Block<'a>,
+    },
+    Break,
+    Stop,
+    /// The statement, and its text or the input that it needs.
+    Refuse(&'a Act, Term),
+}
+
+pub fn plan<'a>(rule: &'a Rule, frame: &[Value]) -> Block<'a> {
+    let mut planner =
+        Planner { known: frame.iter().cloned().map(Some).collect(), is_variable: vec![false; frame.len()] };
+    Statement::each_written(&rule.body, |slot| planner.is_variable[slot] = true);
+    planner.block(&rule.body)
+}
+
+struct Planner {
+    known: Vec<Option<Value>>,
+    /// Set by statements, as opposed to inputs and the names within an expression.
+    is_variable: Vec<bool>,
+}
+
+impl Planner {
+    fn block<'a>(&mut self, statements: &'a [Statement]) -> Block<'a> {
+        let mut block = Block::default();
+        self.add(statements, &mut block.steps);
+        block
+    }
+
+    /// False once the way ends, so that what follows cannot be reached.
+    fn add<'a>(&mut self, statements: &'a [Statement], steps: &mut Vec<Step<'a>>) -> bool {
+        for Statement { act, span } in statements {
+            let action = match act {
+                &Act::Set(slot, ref value) => {
+                    let value = self.term(value);
+                    self.known[slot] = value.expr.constant().cloned();
+                    Action::Set { slot, value, needed: false }
+                }
+                Act::If(_, then, otherwise) if only_words(then) && only_words(otherwise) => continue,
+                Act::If(condition, then, otherwise) => match self.term(condition) {
+                    Term { expr: Expr::Const(known), .. }
+                        if self.add(if known.holds() { then } else { otherwise }, steps) =>
+                    {
+                        continue;
+                    }
+                    Term { expr: Expr::Const(_), .. } => return false,
+                    condition => self.branches(condition, then, otherwise),
+                },
+                &Act::For(slot, ref list, ref body) => match self.term(list) {
+                    Term { expr: Expr::Const(list), .. } if list.entries().is_empty() => continue,
+                    list => self.looped(Some((slot, list)), body),
+                },
+                Act::Repeat(body) => self.looped(None, body),
+                Act::Break => Action::Break,
+                Act::Stop => Action::Stop,
+                Act::Refuse { text, .. } => Action::Refuse(act, self.term(text)),
+                &Act::Need(slot) if self.known[slot].as_ref().is_some_and(Value::is_null) => {
+                    Action::Refuse(act, self.term(&Expr::NULL))
+                }
+                Act::Need(_) | Act::Say(_) | Act::Tell(..) | Act::Remember(_) | Act::Pause { .. } => continue,
+            };
+            let ends = matches!(action, Action::Break | Action::Stop | Action::Refuse(..));
+            steps.push(Step { action, span: *span, after: Point::default() });
+            if ends {
+                return false;
+            }
+        }
+        true
+    }
+
+    fn branches<'a>(&mut self, condition: Term, then: &'a [Statement], otherwise: &'a [Statement]) -> Action<'a> {
+        let mut written: SmallVec<[(Slot, Option<Value>); 4]> = SmallVec::new();
+        [then, otherwise]
+            .into_iter()
+            .for_each(|body| Statement::each_written(body, |slot| written.push((slot, self.known[slot].clone()))));
+        let mut ends: SmallVec<[SmallVec<[Option<Value>; 4]>; 2]> = SmallVec::new();
+        let [then, otherwise] = [then, otherwise].map(|body| {
+            let mut block = Block::default();
+            if self.add(body, &mut block.steps) {
+                ends.push(written.iter().map(|(slot, _)| self.known[*slot].clone()).collect());
+            }
+            written.iter().for_each(|(slot, before)| self.known[*slot] = before.clone());
+            block
+        });
+        // A variable stays known if every branch that goes on agrees on it.
+        for (index, (slot, _)) in written.iter().enumerate() {
+            self.known[*slot] = ends
+                .first()
+                .and_then(|first| first[index].clone())
+                .filter(|known| ends.iter().all(|end| end[index].as_ref() == Some(known)));
+        }
+        Action::If(condition, then, otherwise)
+    }
+
+    fn looped<'a>(&mut self, over: Option<(Slot, Term)>, body: &'a [Statement]) -> Action<'a> {
+        over.iter().for_each(|(slot, _)| self.known[*slot] = None);
+        Statement::each_written(body, |slot| self.known[slot] = None);
+        let block = self.block(body);
+        Statement::each_written(body, |slot| self.known[slot] = None);
+        Action::Loop { over, head: Point::default(), body: block }
+    }
+
+    fn term(&mut self, expr: &Expr) -> Term {
+        let mut term = Term { expr: Expr::NULL, reads: SmallVec::new(), throws: false };
+        let folded = self.fold(expr);
+        self.survey(&folded, false, &mut term);
+        Term { expr: folded, ..term }
+    }
+
+    fn survey(&self, expr: &Expr, repeated: bool, term: &mut Term) {
+        match expr {
+            &Expr::Slot(slot) if self.is_variable[slot] => match term.reads.iter_mut().find(|read| read.0 == slot) {
+                Some(read) => read.1 = true,
+                None => term.reads.push((slot, repeated)),
+            },
+            Expr::Node(op, arguments, _) => {
+                term.throws |= matches!(op, Op::Roll);
+                for (index, argument) in arguments.iter().enumerate() {
+                    self.survey(argument, repeated || matches!(op, Op::Fold(..)) && index == 2, term);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn fold(&mut self, expr: &Expr) -> Expr {
+        let (op, arguments, span) = match expr {
+            Expr::Const(_) => return expr.clone(),
+            &Expr::Slot(slot) => return self.known[slot].clone().map_or(Expr::Slot(slot), Expr::Const),
+            Expr::Node(op, arguments, span) => (op, &arguments[..], *span),
+        };
+        let first = arguments.first().map_or(Expr::NULL, |first| self.fold(first));
+        match (op, first.constant()) {
+            (Op::Label | Op::Terms, _) => return first,
+            (Op::Roll, _) => return Expr::Node(Op::Roll, vec![first], span),
+            (Op::If, Some(condition)) => return self.fold(&arguments[if condition.holds() { 1 } else { 2 }]),
+            (&Op::Let(slot), Some(value)) => {
+                self.known[slot] = Some(value.clone());
+                return self.fold(&arguments[1]);
+            }
+            (&Op::Let(slot) | &Op::Fold(slot, _), _) => self.known[slot] = None,
+            _ => {}
+        }
+        let folded: Vec<Expr> = std::iter::once(first)
+            .chain(arguments.iter().skip(1).map(|rest| self.fold(rest)))
+            .take(arguments.len())
+            .collect();
+        let node = Expr::node(op.clone(), folded, span);
+        match &node {
+            Expr::Node(Op::Fold(slot, _), parts, _)
+                if !node.throws() && !node.reads(|read| read != *slot) && parts[0].size() == 1 =>
+            {
+                let known = crate::program::eval(
+                    &node,
+                    &mut vec![Value::Null; self.known.len()],
+                    &mut crate::program::Pure::default(),
+                );
+                known.map_or(node, Expr::Const)
+            }
+            _ => node,
+        }
+    }
+}
+
+/// Whether a body only explains or remembers, which odds have no use for.
+fn only_words(body: &[Statement]) -> bool {
+    body.iter().all(|statement| match &statement.act {
+        Act::If(_, then, otherwise) => only_words(then) && only_words(otherwise),
+        other => matches!(other, Act::Say(_) | Act::Tell(..) | Act::Remember(_) | Act::Pause { .. }),
+    })
+}

@@ -1,0 +1,74 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
+
+use crate::base::named::Named;
+use crate::dice::Face;
+use crate::program::{Expr, Look};
+use crate::syntax::tree::{Change, Lasting};
+use crate::value::Value;
+
+/// A resolved check.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Answer {
+    /// The rule's id.
+    pub rule: SmolStr,
+    /// The rule's own word for how it went.
+    pub outcome: SmolStr,
+    /// Null where the rule has no pass or fail.
+    pub success: Option<bool>,
+    /// The actor's result; null where nothing is rolled.
+    pub total: Value,
+    /// Every consequence, whatever the outcome.
+    pub values: Named<Value>,
+    /// Every face, in the order thrown.
+    pub dice: Vec<Face>,
+    /// The rule's title, a line for each step, and then the result.
+    pub explanation: Vec<String>,
+}
+
+/// A rolled expression.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Roll {
+    /// Rounded down; of a comparison, its left side.
+    pub total: i64,
+    /// Null unless the expression is a comparison.
+    pub success: Option<bool>,
+    /// Every face, in the order thrown.
+    pub dice: Vec<Face>,
+    /// The expression, a line for each throw, and then the total.
+    pub explanation: Vec<String>,
+}
+
+/// A check's answer, with all that a campaign needs of it.
+pub struct Played<'a> {
+    pub answer: Answer,
+    pub effects: Vec<Effect>,
+    pub pause: Option<Pause<'a>>,
+    /// How many lines of the explanation, and how many effects, came before the last pause that was passed.
+    pub resumed_at: (usize, usize),
+    /// What does not depend on the hidden inputs, if any were named.
+    pub open: Option<OpenPart>,
+}
+
+pub struct OpenPart {
+    /// For each line of the explanation but the last, whether it is open.
+    pub lines: Vec<bool>,
+    pub result: String,
+    pub total: bool,
+}
+
+/// A `remember` or `forget` that was reached, with all its keys known.
+pub struct Effect {
+    pub place: Look,
+    pub keys: Vec<Value>,
+    pub change: Change,
+    pub value: Value,
+    pub lasting: Option<(Lasting, i64)>,
+}
+
+/// Where a procedure waits, and how to work out the chance of its next step.
+pub struct Pause<'a> {
+    pub chance: Option<&'a Expr>,
+    pub frame: Vec<Value>,
+}

@@ -1,0 +1,49 @@
+use crate::program::{Expr, Rule, Slot, Statement};
+
+/// Follows hidden numbers through a rule, so that no line that depends on one reaches a player.
+///
+/// Whatever is made from something hidden is hidden, unless the book declares it `open`. So is whatever a hidden
+/// condition could have changed, whichever way it went: otherwise a line's absence would tell.
+pub struct Secrecy<'a> {
+    rule: &'a Rule,
+    hidden: Vec<bool>,
+    /// Within a branch or a loop that something hidden steers.
+    pub steered: bool,
+    /// For each line so far, whether it is open.
+    pub lines: Vec<bool>,
+}
+
+impl<'a> Secrecy<'a> {
+    pub fn new(rule: &'a Rule, hidden_inputs: &[Slot]) -> Self {
+        let mut hidden = vec![false; rule.slot_names.len()];
+        for input in rule.input_order.iter().map(|&index| &rule.inputs[index]) {
+            let from_hidden = input.default.as_ref().is_some_and(|default| default.reads(|slot| hidden[slot]));
+            for slot in [Some(input.slot), input.word_slot].into_iter().flatten() {
+                hidden[slot] = from_hidden || hidden_inputs.contains(&input.slot);
+            }
+        }
+        Self { rule, hidden, steered: false, lines: vec![] }
+    }
+
+    pub fn is_hidden(&self, slot: Slot) -> bool {
+        self.hidden[slot]
+    }
+
+    pub fn hides(&self, expr: &Expr) -> bool {
+        self.steered || expr.reads(|slot| self.hidden[slot])
+    }
+
+    pub fn set(&mut self, slot: Slot, hidden: bool) {
+        self.hidden[slot] = hidden && !self.rule.open[slot];
+    }
+
+    pub fn steer(&mut self, bodies: &[&[Statement]]) {
+        self.steered = true;
+        bodies.iter().for_each(|body| Statement::each_written(body, |slot| self.set(slot, true)));
+    }
+
+    /// Marks the lines that have been added since the last call.
+    pub fn mark_lines(&mut self, count: usize, hidden: bool) {
+        self.lines.resize(count, !hidden);
+    }
+}

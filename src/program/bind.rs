@@ -1,0 +1,79 @@
+use super::{Input, Pure, Rule, eval};
+use crate::base::error::{Error, ErrorKind, Result, refuse};
+use crate::base::named::Named;
+use crate::base::wording::{nearest, quoted, same_name};
+use crate::value::Value;
+
+/// Who may answer for an input before its default does.
+pub trait Supplier {
+    /// `given` is what the request holds for it. The inputs that this one reads are already in the frame.
+    fn supply(&mut self, input: &Input, given: Option<&Value>, frame: &mut [Value]) -> Result<Option<Value>>;
+}
+
+pub struct NothingKnown;
+
+impl Supplier for NothingKnown {
+    fn supply(&mut self, _: &Input, given: Option<&Value>, _: &mut [Value]) -> Result<Option<Value>> {
+        Ok(given.cloned())
+    }
+}
+
+impl Rule {
+    pub(crate) fn input(&self, name: &str) -> Option<&Input> {
+        self.inputs.iter().find(|input| same_name(&input.name, name))
+    }
+
+    pub(crate) fn known_input(&self, name: &str) -> Result<&Input> {
+        self.input(name).ok_or_else(|| {
+            let hint = match nearest(name, self.inputs.iter().map(|input| input.name.as_str())) {
+                Some(near) => format!("did you mean `{near}`?"),
+                None => format!("`rollbook rules {}` lists its inputs", self.id),
+            };
+            Error::new(ErrorKind::UnknownName, format!("{} has no input {}", self.id, quoted(name))).with_hint(hint)
+        })
+    }
+
+    pub(crate) fn empty_frame(&self) -> Vec<Value> {
+        std::iter::repeat_with(Value::default).take(self.slot_names.len()).collect()
+    }
+
+    /// A frame with every input in its slot.
+    pub(crate) fn bind(&self, given: &Named<Value>) -> Result<Vec<Value>> {
+        self.bind_in(self.empty_frame(), given, &mut NothingKnown)
+    }
+
+    pub(crate) fn bind_in(
+        &self,
+        mut frame: Vec<Value>,
+        given: &Named<Value>,
+        supplier: &mut impl Supplier,
+    ) -> Result<Vec<Value>> {
+        for (name, value) in given.iter() {
+            let input = self.known_input(name)?;
+            if !std::mem::replace(&mut frame[input.slot], value.clone()).is_null() {
+                refuse!(BadInput, "`{}` is given twice; give it once", input.name);
+            }
+        }
+        for input in self.input_order.iter().map(|&index| &self.inputs[index]) {
+            let given = Some(std::mem::take(&mut frame[input.slot])).filter(|given| !given.is_null());
+            let value = match (supplier.supply(input, given.as_ref(), &mut frame)?, &input.default) {
+                (Some(value), _) => value,
+                (None, Some(default)) if input.names.is_empty() => {
+                    frame[input.slot] =
+                        eval(default, &mut frame, &mut Pure::default()).map_err(|fault| self.locate(fault))?;
+                    continue;
+                }
+                (None, Some(default)) => {
+                    eval(default, &mut frame, &mut Pure::default()).map_err(|fault| self.locate(fault))?
+                }
+                (None, None) if input.optional => continue,
+                (None, None) => return Err(input.missing()),
+            };
+            if let (Some(slot), Some((word, _))) = (input.word_slot, input.named(&value)) {
+                frame[slot] = Value::Word(word.clone());
+            }
+            frame[input.slot] = if value.is_null() { value } else { input.accept(&value)? };
+        }
+        Ok(frame)
+    }
+}

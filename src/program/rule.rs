@@ -1,0 +1,187 @@
+use indexmap::IndexMap;
+use smol_str::SmolStr;
+
+use super::{Expr, Input, Look, Slot};
+use crate::base::error::{Error, ErrorKind};
+use crate::base::source::{Sources, Span};
+use crate::syntax::tree::{Change, Example, Lasting, MarkKind};
+
+/// The slots that every rule has. The last seven are filled by a campaign.
+pub mod slots {
+    pub const NAMES: [&str; 10] =
+        ["total", "outcome", "success", "actor", "target", "subject", "task", "actors", "targets", "named"];
+    pub const TOTAL: usize = 0;
+    pub const OUTCOME: usize = 1;
+    pub const SUCCESS: usize = 2;
+    pub const ACTOR: usize = 3;
+    pub const TARGET: usize = 4;
+    pub const SUBJECT: usize = 5;
+    pub const TASK: usize = 6;
+    pub const ACTORS: usize = 7;
+    pub const TARGETS: usize = 8;
+    pub const NAMED: usize = 9;
+}
+
+/// One rule of a book, compiled. [`Library::rule`](crate::Library::rule) finds it.
+#[derive(Debug)]
+pub struct Rule {
+    pub(crate) id: SmolStr,
+    pub(crate) skill: SmolStr,
+    pub(crate) title: SmolStr,
+    /// "Fishing (Earthdawn)"
+    pub(crate) heading: String,
+    pub(crate) name_span: Span,
+    pub(crate) prose: Span,
+    pub(crate) inputs: Vec<Input>,
+    /// The inputs' places, each after those that its default or source reads.
+    pub(crate) input_order: Vec<usize>,
+    pub(crate) body: Vec<Statement>,
+    pub(crate) slot_names: Vec<SmolStr>,
+    /// Slots whose sums are told term by term.
+    pub(crate) itemised: Vec<bool>,
+    /// Slots that players may know even where hidden numbers made them.
+    pub(crate) open: Vec<bool>,
+    pub(crate) outcomes: Vec<SmolStr>,
+    pub(crate) values: Vec<Output>,
+    pub(crate) headline: Option<Expr>,
+    pub(crate) marks: Vec<Mark>,
+    pub(crate) examples: Vec<Example>,
+    pub(crate) secret: bool,
+    pub(crate) retired: Option<SmolStr>,
+    /// What this rule uses that a table's own book has replaced.
+    pub(crate) house_rules: Vec<String>,
+    pub(crate) sources: std::sync::Arc<Sources>,
+}
+
+impl Rule {
+    /// Such as `earthdawn/fishing`.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    pub(crate) fn need(&self, slot: Slot, value: &crate::value::Value) -> Result<(), Error> {
+        self.inputs
+            .iter()
+            .find(|input| input.slot == slot && value.is_null())
+            .map_or(Ok(()), |input| Err(input.missing()))
+    }
+
+    pub(crate) fn no_outcome(&self) -> Error {
+        Error::syntax(self.name_span, "this rule can end with no outcome")
+            .with_hint("set `outcome` on every way through it")
+    }
+
+    /// A refusal speaks to the user alone; any other error is the rule's fault, and says where in the book it lies.
+    pub(crate) fn locate(&self, error: Error) -> Error {
+        let in_book = matches!(error.kind(), ErrorKind::Arithmetic | ErrorKind::Limit | ErrorKind::Syntax);
+        if in_book { error.located(|span| self.sources.place(span)) } else { error }
+    }
+}
+
+/// A consequence.
+#[derive(Debug)]
+pub struct Output {
+    pub name: SmolStr,
+    pub slot: Slot,
+    pub text: Option<Expr>,
+    /// Its place among the rule's `tell` statements and other values.
+    pub order: usize,
+    /// The words that it can be, in their scale's order.
+    pub words: Vec<SmolStr>,
+    pub common: bool,
+}
+
+/// A figure or a reading that is not the game's own.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, schemars::JsonSchema)]
+pub struct Mark {
+    /// Whether it is a ruling, or a figure from elsewhere.
+    pub kind: MarkKind,
+    /// What holds.
+    pub text: SmolStr,
+    /// Why, or where it came from.
+    pub reason: Option<SmolStr>,
+    /// Whether it belongs to the game's core mechanics, and not to this rule alone.
+    pub common: bool,
+}
+
+#[derive(Debug)]
+pub struct Statement {
+    pub act: Act,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum Act {
+    Set(Slot, Expr),
+    If(Expr, Vec<Statement>, Vec<Statement>),
+    For(Slot, Expr, Vec<Statement>),
+    Repeat(Vec<Statement>),
+    Break,
+    Stop,
+    Refuse { kind: ErrorKind, text: Expr, inputs: Vec<SmolStr> },
+    Need(Slot),
+    Say(Expr),
+    Tell(usize, Expr),
+    Remember(Box<Remember>),
+    Pause { text: Expr, chance: Option<Expr>, stopped: Vec<Statement> },
+}
+
+impl Statement {
+    /// Visits these statements and all inside them.
+    pub fn walk(statements: &[Statement], visit: &mut impl FnMut(&Act)) {
+        for Statement { act, .. } in statements {
+            visit(act);
+            match act {
+                Act::If(_, then, otherwise) => [then, otherwise].into_iter().for_each(|body| Self::walk(body, visit)),
+                Act::For(.., body) | Act::Repeat(body) | Act::Pause { stopped: body, .. } => Self::walk(body, visit),
+                _ => {}
+            }
+        }
+    }
+
+    pub fn each_written(statements: &[Statement], mut visit: impl FnMut(Slot)) {
+        Self::walk(statements, &mut |act| {
+            if let Act::Set(slot, _) | Act::For(slot, ..) = act {
+                visit(*slot);
+            }
+        });
+    }
+}
+
+#[derive(Debug)]
+pub struct Remember {
+    pub place: Look,
+    pub keys: Vec<Expr>,
+    pub change: Change,
+    pub value: Expr,
+    pub lasting: Option<(Lasting, Expr)>,
+}
+
+/// What a book asks a campaign to keep.
+#[derive(Debug, Default)]
+pub struct Sheet {
+    pub fields: IndexMap<SmolStr, Field>,
+    pub memories: IndexMap<SmolStr, Memory>,
+    pub settings: Vec<Input>,
+    /// The input, and its value, that makes a check spend its re-roll.
+    pub reroll: Option<(SmolStr, crate::value::Value)>,
+    /// The rule that `train` runs.
+    pub train: Option<SmolStr>,
+    /// The size of the frame that defaults and labels are worked out in.
+    pub slots: usize,
+}
+
+#[derive(Debug)]
+pub struct Field {
+    pub input: Input,
+    pub group: SmolStr,
+    pub per_subject: bool,
+}
+
+#[derive(Debug)]
+pub struct Memory {
+    pub input: Input,
+    pub keys: Vec<(SmolStr, Slot)>,
+    pub label: Expr,
+    pub lasting: Option<(Lasting, i64)>,
+}
