@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
@@ -42,6 +43,8 @@ impl PartialEq for Chance {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
+            (Self::Sure(Value::Whole(one)), Self::Sure(Value::Whole(other))) => one == other,
+            (Self::Sure(Value::List(one)), Self::Sure(Value::List(other))) if Arc::ptr_eq(one, other) => true,
             (Self::Sure(one), Self::Sure(other)) => one == other,
             (Self::Spread(one), Self::Spread(other)) => Rc::ptr_eq(one, other),
             _ => false,
@@ -56,6 +59,11 @@ impl Hash for Chance {
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self {
             Self::Sure(Value::Whole(number)) => number.hash(state),
+            // Dice that differ only in their modifiers are rare, and modifiers are slow to hash.
+            Self::Sure(Value::Dice(pool)) => {
+                pool.offset.hash(state);
+                pool.terms.iter().for_each(|term| (term.count, term.die.highest).hash(state));
+            }
             Self::Sure(value) => value.hash(state),
             Self::Spread(spread) => Rc::as_ptr(spread).hash(state),
         }
@@ -73,7 +81,7 @@ impl Chance {
         self.spread().map_or(1, Distribution::width)
     }
 
-    fn run(&self) -> Option<Run<'_>> {
+    pub fn run(&self) -> Option<Run<'_>> {
         match self {
             Self::Sure(value) => value.as_i64().map(Run::sure),
             Self::Spread(spread) => spread.distribution.run(),
@@ -284,6 +292,14 @@ impl<'a> Reckoner<'a> {
     /// The body's distribution when a slot takes each value in turn.
     pub fn with_each(&mut self, slot: Slot, values: &Chance, body: &Expr) -> Result<Chance> {
         let is_sure = self.is_sure(body);
+        if let Some(run) = values.spread().and_then(Distribution::run).filter(|_| is_sure) {
+            let mut tally = Tally::default();
+            self.stretches(body, slot, run, |this, stretch, line| {
+                tally.add_line(&line, stretch.chances);
+                tally.check(this.budget)
+            })?;
+            return Ok(self.keep(tally.finish()));
+        }
         self.mix(values, |this, value| {
             this.frame[slot] = value;
             if is_sure { this.sure(body).map(Chance::Sure) } else { this.chance(body) }

@@ -14,7 +14,9 @@ mod keeps;
 mod liveness;
 mod plan;
 mod pools;
+mod shifts;
 mod split;
+mod stretches;
 mod tally;
 mod walk;
 

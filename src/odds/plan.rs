@@ -3,8 +3,9 @@
 use smallvec::SmallVec;
 
 use super::liveness::Point;
+use super::shifts::Shifts;
 use crate::base::source::Span;
-use crate::program::{Act, Expr, Op, Rule, Slot, Statement};
+use crate::program::{Act, Expr, Op, Rule, Slot, Statement, slots};
 use crate::value::Value;
 
 /// An expression, with what the walk needs to know of it.
@@ -47,20 +48,27 @@ pub enum Action<'a> {
     Refuse(&'a Act, Term),
 }
 
+/// The slots that the answer gives, in its order.
+pub fn outputs(rule: &Rule) -> impl Iterator<Item = Slot> {
+    (slots::TOTAL..=slots::SUCCESS).chain(rule.values.iter().map(|value| value.slot))
+}
+
 pub fn plan<'a>(rule: &'a Rule, frame: &[Value]) -> Block<'a> {
-    let mut planner =
-        Planner { known: frame.iter().cloned().map(Some).collect(), is_variable: vec![false; frame.len()] };
+    let known = frame.iter().cloned().map(Some).collect();
+    let mut planner = Planner { rule, known, shifts: Shifts::default(), is_variable: vec![false; frame.len()] };
     Statement::each_written(&rule.body, |slot| planner.is_variable[slot] = true);
     planner.block(&rule.body)
 }
 
-struct Planner {
+struct Planner<'r> {
+    rule: &'r Rule,
     known: Vec<Option<Value>>,
+    shifts: Shifts,
     /// Set by statements, as opposed to inputs and the names within an expression.
     is_variable: Vec<bool>,
 }
 
-impl Planner {
+impl Planner<'_> {
     fn block<'a>(&mut self, statements: &'a [Statement]) -> Block<'a> {
         let mut block = Block::default();
         self.add(statements, &mut block.steps);
@@ -74,6 +82,8 @@ impl Planner {
                 &Act::Set(slot, ref value) => {
                     let value = self.term(value);
                     self.known[slot] = value.expr.constant().cloned();
+                    let is_output = outputs(self.rule).any(|output| output == slot);
+                    self.shifts.set(slot, &value.expr, is_output, *span);
                     Action::Set { slot, value, needed: false }
                 }
                 Act::If(_, then, otherwise) if only_words(then) && only_words(otherwise) => continue,
@@ -114,14 +124,18 @@ impl Planner {
             .into_iter()
             .for_each(|body| Statement::each_written(body, |slot| written.push((slot, self.known[slot].clone()))));
         let mut ends: SmallVec<[SmallVec<[Option<Value>; 4]>; 2]> = SmallVec::new();
+        let (shifts_before, mut shifts_after) = (self.shifts.clone(), SmallVec::<[Shifts; 2]>::new());
         let [then, otherwise] = [then, otherwise].map(|body| {
             let mut block = Block::default();
+            self.shifts = shifts_before.clone();
             if self.add(body, &mut block.steps) {
                 ends.push(written.iter().map(|(slot, _)| self.known[*slot].clone()).collect());
+                shifts_after.push(std::mem::take(&mut self.shifts));
             }
             written.iter().for_each(|(slot, before)| self.known[*slot] = before.clone());
             block
         });
+        self.shifts = shifts_after.into_iter().reduce(Shifts::shared_with).unwrap_or_default();
         // A variable stays known if every branch that goes on agrees on it.
         for (index, (slot, _)) in written.iter().enumerate() {
             self.known[*slot] = ends
@@ -133,11 +147,18 @@ impl Planner {
     }
 
     fn looped<'a>(&mut self, over: Option<(Slot, Term)>, body: &'a [Statement]) -> Action<'a> {
-        over.iter().for_each(|(slot, _)| self.known[*slot] = None);
-        Statement::each_written(body, |slot| self.known[slot] = None);
+        over.iter().for_each(|(slot, _)| self.forget(*slot));
+        Statement::each_written(body, |slot| self.forget(slot));
+        let shifts = self.shifts.clone();
         let block = self.block(body);
-        Statement::each_written(body, |slot| self.known[slot] = None);
+        Statement::each_written(body, |slot| self.forget(slot));
+        self.shifts = shifts;
         Action::Loop { over, head: Point::default(), body: block }
+    }
+
+    fn forget(&mut self, slot: Slot) {
+        self.known[slot] = None;
+        self.shifts.forget(slot);
     }
 
     fn term(&mut self, expr: &Expr) -> Term {
@@ -166,7 +187,7 @@ impl Planner {
     fn fold(&mut self, expr: &Expr) -> Expr {
         let (op, arguments, span) = match expr {
             Expr::Const(_) => return expr.clone(),
-            &Expr::Slot(slot) => return self.known[slot].clone().map_or(Expr::Slot(slot), Expr::Const),
+            &Expr::Slot(slot) => return self.known[slot].clone().map_or_else(|| self.shifts.read(slot), Expr::Const),
             Expr::Node(op, arguments, span) => (op, &arguments[..], *span),
         };
         let first = arguments.first().map_or(Expr::NULL, |first| self.fold(first));

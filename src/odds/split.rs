@@ -4,7 +4,9 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
+use super::budget::STEP;
 use super::chance::{Chance, Reckoner};
+use super::dense::{Run, sum};
 use super::tally::Tally;
 use crate::base::error::Result;
 use crate::program::{Expr, Slot};
@@ -70,31 +72,63 @@ impl Reckoner<'_> {
 
     /// Groups a spread's values by the result that they give: a total becomes six success levels, not 200 states.
     fn partition(&mut self, expr: &Expr, read: &Read) -> Result<Vec<Branch>> {
-        let mut groups: IndexMap<Value, SmallVec<[(Value, f64); 1]>, FxBuildHasher> = IndexMap::default();
         self.budget.room(read.spread.width() * 2 * size_of::<Branch>())?;
-        read.spread.each(|value, chance| {
-            self.frame[read.slot] = value.clone();
-            let result = self.sure(expr)?;
-            match groups.last_mut().filter(|last| *last.0 == result) {
-                Some((_, members)) => members.push((value, chance)),
-                None => groups.entry(result).or_default().push((value, chance)),
-            }
-            Ok(())
-        })?;
-        let all_alike = groups.len() == 1;
-        let branch = |(result, mut members): (Value, SmallVec<[(Value, f64); 1]>)| {
-            let chance = members.iter().map(|member| member.1).sum();
-            let narrowed = if all_alike {
-                read.spread.clone()
-            } else if members.len() == 1 {
-                Chance::Sure(members.remove(0).0)
-            } else {
-                let mut tally = Tally::default();
-                members.into_iter().for_each(|(value, own)| tally.add(value, own / chance));
-                self.keep(tally.finish())
-            };
+        let branches = match read.spread.run() {
+            Some(run) => self.partition_run(expr, read.slot, run)?,
+            None => self.partition_values(expr, read)?,
+        };
+        let all_alike = branches.len() == 1;
+        let branch = |(result, narrowed, chance)| {
+            let narrowed = if all_alike { read.spread.clone() } else { narrowed };
             Branch { result: Chance::Sure(result), narrowed: [(read.slot, narrowed)].into(), chance }
         };
-        Ok(groups.into_iter().map(branch).collect())
+        Ok(branches.into_iter().map(branch).collect())
+    }
+
+    fn partition_run(&mut self, expr: &Expr, slot: Slot, run: Run) -> Result<Vec<Part>> {
+        let mut groups = Groups::<Run>::default();
+        self.stretches(expr, slot, run, |this, stretch, line| {
+            if line.slope == 0 {
+                groups.entry(line.value).or_default().push(stretch);
+                return Ok(());
+            }
+            for (index, chances) in (0..).zip(stretch.chances.chunks(1)).filter(|(_, chances)| chances[0] > 0.0) {
+                groups.entry(line.at(index)).or_default().push(Run { low: stretch.low + index, chances });
+            }
+            this.budget.spend(2 * STEP * stretch.chances.len() as u64)
+        })?;
+        let part = |(result, members): (Value, SmallVec<[Run; 1]>)| match members[..] {
+            [Run { low, chances: &[chance] }] => (result, Chance::Sure(low.into()), chance),
+            _ => {
+                let (mut tally, chance) = (Tally::default(), members.iter().map(|run| sum(run.chances)).sum::<f64>());
+                members.into_iter().for_each(|run| tally.add_run(run, chance.max(f64::MIN_POSITIVE).recip()));
+                (result, self.keep(tally.finish()), chance)
+            }
+        };
+        Ok(groups.into_iter().map(part).collect())
+    }
+
+    fn partition_values(&mut self, expr: &Expr, read: &Read) -> Result<Vec<Part>> {
+        let mut groups = Groups::default();
+        read.spread.each(|value, chance| {
+            self.frame[read.slot] = value.clone();
+            groups.entry(self.sure(expr)?).or_default().push((value, chance));
+            Ok(())
+        })?;
+        let part = |(result, mut members): (Value, SmallVec<[(Value, f64); 1]>)| {
+            let (mut tally, chance) = (Tally::default(), members.iter().map(|member| member.1).sum());
+            if members.len() == 1 {
+                return (result, Chance::Sure(members.remove(0).0), chance);
+            }
+            members.into_iter().for_each(|(value, own)| tally.add(value, own / chance));
+            (result, self.keep(tally.finish()), chance)
+        };
+        Ok(groups.into_iter().map(part).collect())
     }
 }
+
+/// The members of a spread that give each result.
+type Groups<Member> = IndexMap<Value, SmallVec<[Member; 1]>, FxBuildHasher>;
+
+/// A result, the spread of the values that give it, and its chance.
+type Part = (Value, Chance, f64);

@@ -1,6 +1,7 @@
 use super::budget::{Budget, STEP};
-use super::dense::{Dense, Run};
+use super::dense::{Dense, Run, sum};
 use super::distribution::{Distribution, Shape};
+use super::stretches::Line;
 use crate::base::error::Result;
 use crate::value::Value;
 
@@ -45,10 +46,27 @@ impl Tally {
     }
 
     pub fn add_all(&mut self, distribution: &Distribution, weight: f64) {
-        self.added += distribution.width();
-        match distribution.run().filter(|run| self.reaches(*run)) {
-            Some(run) => self.dense.add(run, 0, weight),
+        match distribution.run() {
+            Some(run) => self.add_run(run, weight),
             None => distribution.iter().for_each(|(value, chance)| self.add(value, weight * chance)),
+        }
+    }
+
+    pub fn add_run(&mut self, run: Run, weight: f64) {
+        self.added += run.chances.len();
+        if self.reaches(run) {
+            self.dense.add(run, 0, weight);
+        } else {
+            run.iter().for_each(|(number, chance)| self.add(number.into(), weight * chance));
+        }
+    }
+
+    /// Adds each value along a line, with its chance.
+    pub fn add_line(&mut self, line: &Line, chances: &[f64]) {
+        match *line {
+            Line { slope: 0, ref value } => self.add(value.clone(), sum(chances)),
+            Line { slope: 1, value: Value::Whole(low) } => self.add_run(Run { low, chances }, 1.0),
+            _ => Run { low: 0, chances }.iter().for_each(|(index, chance)| self.add(line.at(index), chance)),
         }
     }
 

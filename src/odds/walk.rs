@@ -10,19 +10,18 @@ use super::chance::{Chance, Reckoner};
 use super::crowd::{Crowd, State};
 use super::distribution::Distribution;
 use super::liveness::{Columns, Layout, Point, each_column};
-use super::plan::{Action, Block, Step, Term, plan};
+use super::plan::{Action, Block, Step, Term, outputs, plan};
 use super::split::{Branch, Read};
 use super::tally::Tally;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
-use crate::program::{Act, Rule, Slot, slots};
+use crate::program::{Act, Rule, Slot};
 use crate::value::Value;
 
 /// The distributions of the total, the outcome, success and each value, and the probability left out.
 pub fn walk(rule: &Rule, mut frame: Vec<Value>, budget: &mut Budget) -> Result<(Vec<Distribution>, f64)> {
     let mut block = plan(rule, &frame);
-    let outputs = (slots::TOTAL..=slots::SUCCESS).chain(rule.values.iter().map(|value| value.slot));
-    let mut layout = Layout::new(frame.len(), outputs)?;
+    let mut layout = Layout::new(frame.len(), outputs(rule))?;
     layout.analyse(&mut block, Point::default(), Point::default(), budget)?;
     // One more column, for the condition that is being tested.
     let start = State { cells: vec![Chance::NULL; layout.width + 1], weight: 1.0 };
