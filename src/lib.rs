@@ -30,6 +30,7 @@ mod play;
 mod program;
 #[cfg(feature = "cli")]
 mod report;
+pub mod study;
 mod syntax;
 mod value;
 

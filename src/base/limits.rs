@@ -23,5 +23,17 @@ pub const PLAY_STEPS: u64 = 20_000_000;
 /// Work for one answer of odds. A unit is about one multiplication of chances.
 pub const ODDS_WORK: u64 = 10_000_000_000;
 pub const ODDS_BYTES: usize = 100_000_000;
+/// Combinations of swept inputs in one table.
+pub const TABLE_CELLS: usize = 50_000;
+/// Work for one table, shared equally among its cells.
+pub const TABLE_WORK: u64 = 400 * ODDS_WORK;
+/// What a search with no range tries, of the numbers that its input takes.
+pub const SEARCHED: std::ops::RangeInclusive<i64> = -100..=1_000;
+/// Distributions side by side, and curves in one chart.
+#[cfg(feature = "cli")]
+pub const SIDES_COMPARED: usize = 12;
+/// Chances in one view of a comparison, as CSV or JSON.
+#[cfg(feature = "cli")]
+pub const LISTED_CHANCES: usize = 500_000;
 /// The most probability that an answer of odds may leave out.
 pub const ERROR_BOUND: f64 = 1e-12;

@@ -56,7 +56,7 @@ impl Phrase {
     pub fn inputs_for(self, rule: &Rule) -> Result<Inputs> {
         match &self.against[..] {
             [] => self.inputs_with(rule, None),
-            [only] if is_number_to_beat(rule, only) => self.inputs_with(rule, Some(only)),
+            all if all.iter().all(|word| is_number_to_beat(rule, word)) => self.inputs_with(rule, Some(&all.join(","))),
             [name, ..] => refuse!(
                 BadInput,
                 "{} is not a number; a character's name needs a campaign, as in `rollbook check ana trading vs grum`",
@@ -98,6 +98,8 @@ pub fn input_to_beat(rule: &Rule) -> Option<&'static str> {
     ["difficulty", "opponent_result"].into_iter().find(|name| rule.input(name).is_some())
 }
 
+/// A range counts by its first number.
 pub fn is_number_to_beat(rule: &Rule, word: &str) -> bool {
+    let word = word.split_once("..").map_or(word, |range| range.0);
     signed_number(word).is_some() || rule.input("difficulty").is_some_and(|input| input.named(&word.into()).is_some())
 }

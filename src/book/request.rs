@@ -10,6 +10,7 @@ use crate::dice::{DiceSource, Generator, HandThrown};
 use crate::odds::{self, Odds};
 use crate::play::{Answer, Options, Roll, play};
 use crate::program::Rule;
+use crate::study::{Rows, Subject, is_swept};
 use crate::value::Value;
 
 /// A rule's inputs by name. Text is read as each input requires, so `"4"` and `4` are the same.
@@ -77,6 +78,8 @@ pub enum Reply {
     Roll(Roll),
     /// Of `odds`.
     Odds(Odds),
+    /// Of `odds`, where an input that takes one value is given several.
+    Rows(Rows),
 }
 
 impl Library {
@@ -93,7 +96,20 @@ impl Library {
         }
     }
 
+    /// The subject of a request for a table of odds. Any other request has none.
+    pub(crate) fn swept(&self, request: &Request) -> Result<Option<Subject<'_>>> {
+        let (Operation::Odds, Some(rule), None) = (request.op, &request.rule, &request.expression) else {
+            return Ok(None);
+        };
+        let rule = self.rule(rule)?;
+        let sweeps = request.inputs.iter().any(|(name, given)| is_swept(rule, name, given));
+        sweeps.then(|| Subject::of_rule(rule, &request.inputs)).transpose()
+    }
+
     fn answer_with(&self, request: &Request, dice: &mut dyn DiceSource) -> Result<Reply> {
+        if let Some(subject) = self.swept(request)? {
+            return subject.sweep()?.rows(&mut |_, _| {}).map(Reply::Rows);
+        }
         Ok(match (request.op, &request.rule, &request.expression) {
             (_, None, Some(_)) if !request.inputs.is_empty() => {
                 refuse!(BadInput, "an expression takes no inputs; write its numbers into it")

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
+use super::odds_args::{self, OddsArgs};
 use crate::base::wording::is_plain;
 use crate::{Error, ErrorKind};
 
@@ -34,11 +35,9 @@ pub enum Command {
   rollbook check earthdawn/fishing rank=4 attribute=6 difficulty=6
   rollbook check earthdawn/physician rank=3 attribute=6 difficulty=flu --dice 7,2")]
     Check(Check),
-    /// Give the exact odds of a rule or of dice
-    #[command(after_help = "Examples:
-  rollbook odds earthdawn/seduction rank=4 attribute=7 difficulty=6
-  rollbook odds 4d6kh3")]
-    Odds(Odds),
+    /// Give the exact odds of a rule or of dice: alone, in a table, or side by side
+    #[command(after_help = odds_args::EXAMPLES)]
+    Odds(OddsArgs),
     /// Roll dice notation
     #[command(after_help = "Examples:
   rollbook roll 2d6+3
@@ -80,13 +79,6 @@ pub struct Check {
     pub words: Vec<String>,
     #[command(flatten)]
     pub dice: Dice,
-}
-
-#[derive(Args)]
-pub struct Odds {
-    /// A rule and its inputs as NAME=VALUE, or dice notation
-    #[arg(required = true, value_name = "RULE|EXPRESSION")]
-    pub words: Vec<String>,
 }
 
 #[derive(Args)]

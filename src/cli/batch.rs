@@ -55,8 +55,16 @@ pub fn batch(context: &mut Context) -> Result<()> {
             continue;
         }
         answer.clear();
-        match request(&line).and_then(|request| context.library.answer(&request, &mut dice)) {
-            Ok(reply) => serde_json::to_writer(&mut answer, &reply),
+        let reply = request(&line).and_then(|request| {
+            // A table may be too big to hold, so its rows go straight out.
+            if let (None, Some(subject)) = (&request.dice, context.library.swept(&request)?) {
+                return subject.sweep()?.write_json(&mut output, &mut |_, _| {}).map(|()| None).map_err(output_failed);
+            }
+            context.library.answer(&request, &mut dice).map(Some)
+        });
+        match reply {
+            Ok(None) => Ok(()),
+            Ok(Some(reply)) => serde_json::to_writer(&mut answer, &reply),
             Err(refusal) => serde_json::to_writer(&mut answer, &Refusal::of(&refusal)),
         }
         .map_err(|cause| output_failed(cause.into()))?;

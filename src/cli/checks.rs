@@ -1,4 +1,4 @@
-use super::args::{Check, Dice, Odds, Roll};
+use super::args::{Check, Dice, Roll};
 use super::context::{Context, fresh_dice};
 use super::show;
 use crate::base::error::refuse;
@@ -38,15 +38,4 @@ pub fn roll(roll: Roll, context: &mut Context) -> Result<()> {
     let expression = Expression::parse(&roll.words.join(" "))?;
     let rolled = roll.dice.throw(|dice| expression.explain(dice))?;
     context.reply(&rolled, |rolled| show::explanation(&rolled.explanation, rolled.success))
-}
-
-pub fn odds(odds: Odds, context: &mut Context) -> Result<()> {
-    if !crate::book::is_rule_id(&odds.words[0]) {
-        let expression = Expression::parse(&odds.words.join(" "))?;
-        return context.reply(&expression.odds()?, |odds| show::odds(&expression.title(), &expression.notes(), odds));
-    }
-    let rule = context.library.rule(&odds.words[0])?;
-    let inputs = Phrase::parse(&odds.words[1..])?.inputs_for(rule)?;
-    let notes: Vec<_> = rule.house_rules.iter().map(|change| format!("House rule: {change}")).collect();
-    context.reply(&rule.odds(&inputs)?, |odds| show::odds(&rule.heading, &notes, odds))
 }

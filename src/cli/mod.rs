@@ -5,6 +5,9 @@ mod batch;
 mod books;
 mod checks;
 mod context;
+mod odds;
+mod odds_args;
+mod progress;
 mod show;
 
 use std::ffi::OsString;
@@ -42,7 +45,7 @@ fn run(command: Option<Command>, context: &mut Context) -> Result<()> {
     match command {
         None => context.print(&show::welcome()),
         Some(Command::Check(check)) => checks::check(check, context),
-        Some(Command::Odds(odds)) => checks::odds(odds, context),
+        Some(Command::Odds(args)) => odds::odds(&args, context),
         Some(Command::Roll(roll)) => checks::roll(roll, context),
         Some(Command::Rules { words }) => books::rules(&words.join(" "), context),
         Some(Command::Batch) => batch::batch(context),

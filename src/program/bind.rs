@@ -1,5 +1,5 @@
 use super::{Input, Pure, Rule, eval};
-use crate::base::error::{Error, ErrorKind, Result, refuse};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::named::Named;
 use crate::base::wording::{nearest, quoted, same_name};
 use crate::value::Value;
@@ -51,7 +51,7 @@ impl Rule {
         for (name, value) in given.iter() {
             let input = self.known_input(name)?;
             if !std::mem::replace(&mut frame[input.slot], value.clone()).is_null() {
-                refuse!(BadInput, "`{}` is given twice; give it once", input.name);
+                return Err(input.given_twice());
             }
         }
         for input in self.input_order.iter().map(|&index| &self.inputs[index]) {

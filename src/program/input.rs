@@ -132,6 +132,10 @@ impl Input {
             .about([self.name.as_str()])
     }
 
+    pub fn given_twice(&self) -> Error {
+        Error::new(ErrorKind::BadInput, format!("`{}` is given twice; give it once", self.name))
+    }
+
     pub fn named(&self, given: &Value) -> Option<&(SmolStr, Value)> {
         let text = given.as_str()?.trim();
         self.names.iter().find(|(name, _)| same_name(name, text))

@@ -25,35 +25,6 @@ fn in_brief(values: &Distribution, error_bound: f64) -> String {
     }
 }
 
-/// A distribution of numbers as at most about `most` labelled bars. Thin tails are gathered into the end bars.
-pub fn bins(totals: &Distribution, most: usize) -> Vec<(String, f64)> {
-    let numbers: Vec<(i64, f64)> =
-        totals.iter().filter_map(|(total, chance)| Some((total.as_f64()?.floor() as i64, chance))).collect();
-    let (Some(&(least, _)), Some(&(greatest, _))) = (numbers.first(), numbers.last()) else { return vec![] };
-    let at =
-        |share, or| totals.percentile(share).and_then(|total| total.as_f64()).map_or(or, |total| total.floor() as i64);
-    let (low, high) = if greatest.abs_diff(least) < most as u64 {
-        (least, greatest)
-    } else {
-        (at(0.002, least), at(0.995, greatest))
-    };
-    let width = (high.abs_diff(low) / most as u64 + 1) as i128;
-    let bin_of = |total: i64| ((i128::from(total.clamp(low, high)) - i128::from(low)) / width) as usize;
-    let mut chances = vec![0.0; bin_of(high) + 1];
-    numbers.iter().for_each(|&(total, chance)| chances[bin_of(total)] += chance);
-    let label = |bin: usize| {
-        let from = i128::from(low) + bin as i128 * width;
-        let to = (from + width - 1).min(greatest.into());
-        match () {
-            () if bin == bin_of(high) && i128::from(greatest) > to => format!("{from} or more"),
-            () if bin == 0 && least < low => format!("{to} or less"),
-            () if from == to => from.to_string(),
-            () => format!("{from} to {to}"),
-        }
-    };
-    chances.iter().enumerate().filter(|bin| *bin.1 > 0.0).map(|(bin, &chance)| (label(bin), chance.min(1.0))).collect()
-}
-
 /// What an input takes, and whether it must be given: "1 to 100, required".
 pub fn takes(input: &InputDescription) -> String {
     fn kind(of: &Kind) -> String {

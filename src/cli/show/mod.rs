@@ -1,14 +1,20 @@
 //! Answers as text for a terminal.
 
+mod comparison;
 mod fault;
 mod odds;
 mod pages;
+mod search;
 mod style;
+mod table;
 
+pub use comparison::comparison;
 pub use fault::complain;
-pub use odds::odds;
+pub use odds::{heading, odds};
 pub use pages::{books, page, rule_list, welcome};
+pub use search::search;
 use style::{BAD, GOOD, STRONG};
+pub use table::table;
 
 /// The title, the steps set in, and the result.
 pub fn explanation(lines: &[String], success: Option<bool>) -> String {

@@ -30,3 +30,14 @@ pub fn columns(rows: &[(String, String)]) -> String {
 pub fn section(title: &str, body: &str) -> String {
     if body.is_empty() { String::new() } else { format!("\n{STRONG}{title}{STRONG:#}\n{body}") }
 }
+
+/// Rows of cells in columns, set to the right unless `is_left`. A row may be short.
+pub fn aligned(rows: &[Vec<String>], is_left: impl Fn(usize) -> bool) -> String {
+    let width = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| display_width(cell)).max();
+    let widths: Vec<_> = (0..).map_while(width).collect();
+    let cell = |(column, cell): (usize, &String)| {
+        let gap = " ".repeat(widths[column] - display_width(cell));
+        if is_left(column) { format!("  {cell}{gap}") } else { format!("  {gap}{cell}") }
+    };
+    rows.iter().map(|row| row.iter().enumerate().map(cell).collect::<String>().trim_end().to_owned() + "\n").collect()
+}
