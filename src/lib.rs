@@ -17,9 +17,13 @@
 //! ```
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
+// The engine's hooks for campaigns have no caller without them.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod base;
 mod book;
+#[cfg(feature = "cli")]
+mod campaign;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -30,8 +34,12 @@ mod play;
 mod program;
 #[cfg(feature = "cli")]
 mod report;
+#[cfg(feature = "cli")]
+mod store;
 pub mod study;
 mod syntax;
+#[cfg(feature = "cli")]
+mod table;
 mod value;
 
 pub use base::error::{Error, ErrorKind, Result};
@@ -41,7 +49,7 @@ pub use book::{
     Book, Description, Expression, InputDescription, Inputs, Library, Operation, Reply, Request, RuleSummary, Trial,
     ValueDescription,
 };
-pub use dice::{DiceSource, Die, Face, Generator, HandThrown, Wanted};
+pub use dice::{DiceSource, Die, Face, Generator, HandThrown, Pool, Wanted};
 pub use odds::{Distribution, Odds};
 pub use play::{Answer, Roll};
 pub use program::{Kind, Mark, Rule};

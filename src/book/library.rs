@@ -45,6 +45,15 @@ impl Library {
     /// Adds a book from its files' names and texts, and compiles all of it. A book that it extends must be there
     /// already. It takes the place of any book with the same id.
     pub fn add_book(&mut self, id: &str, files: Vec<(String, String)>) -> Result<&Book> {
+        let mut with_it = self.clone();
+        with_it.shelve(id, files)?;
+        with_it.book(id)?.compile()?;
+        *self = with_it;
+        self.book(id)
+    }
+
+    /// Adds a book that is known to compile, and leaves each rule until it is needed.
+    pub(crate) fn shelve(&mut self, id: &str, files: Vec<(String, String)>) -> Result<()> {
         let id = folded(id, "-");
         if !id.starts_with(|first: char| first.is_ascii_lowercase())
             || !id.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
@@ -64,10 +73,9 @@ impl Library {
             refuse!(Syntax, "the book `{id}` extends itself; give its folder a name of its own");
         }
         let book = Book::new(&id, texts, parent.map(|parent| self.book(&parent)).transpose()?)?;
-        book.compile()?;
         self.shelves.retain(|shelf| shelf.id != id);
         self.shelves.push(Shelf { id: id.clone(), files: Some(files.into()), book: Arc::new(book.into()) });
-        self.book(&id)
+        Ok(())
     }
 
     /// The book that these files extend, which must be added before them.

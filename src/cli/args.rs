@@ -1,11 +1,9 @@
-use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
 use super::odds_args::{self, OddsArgs};
-use crate::base::wording::is_plain;
-use crate::{Error, ErrorKind};
+use crate::table::{self, Dice};
 
 /// The rulebook that rolls: it resolves a skill check, shows why, and gives its exact odds.
 #[derive(Parser)]
@@ -26,15 +24,15 @@ pub struct Options {
     /// Also load the book in this folder, or each book in its folders
     #[arg(long, global = true, env = "ROLLBOOK_BOOKS", value_name = "DIR")]
     pub books: Vec<PathBuf>,
+    /// The campaign's file
+    #[arg(long, global = true, env = "ROLLBOOK_CAMPAIGN", value_name = "FILE", default_value = "campaign.rollbook")]
+    pub campaign: PathBuf,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Resolve a check and explain it
-    #[command(after_help = "Examples:
-  rollbook check earthdawn/fishing rank=4 attribute=6 difficulty=6
-  rollbook check earthdawn/physician rank=3 attribute=6 difficulty=flu --dice 7,2")]
-    Check(Check),
+    #[command(flatten)]
+    Table(table::Command),
     /// Give the exact odds of a rule or of dice: alone, in a table, or side by side
     #[command(after_help = odds_args::EXAMPLES)]
     Odds(OddsArgs),
@@ -57,28 +55,34 @@ pub enum Command {
     #[command(after_help = r#"Example:
   echo '{"op": "odds", "expression": "4d6kh3"}' | rollbook batch"#)]
     Batch,
+    /// Start a campaign
+    #[command(
+        after_help = "Examples:\n  rollbook new earthdawn\n  rollbook new fluid die=1d20 --campaign sunday.rollbook"
+    )]
+    New {
+        /// The game's book
+        book: String,
+        /// Any of its settings, as NAME=VALUE
+        settings: Vec<String>,
+    },
+    /// Open a prompt for the campaign, with history and completion
+    #[command(after_help = "At the prompt, `check` may be left out:\n  > ana trading vs grum price=200\n  > again")]
+    Play,
+    /// Show the campaign, or a character's sheet and all that is remembered of them
+    #[command(after_help = "Examples:\n  rollbook show\n  rollbook show ana\n  rollbook show --fields")]
+    Show(Show),
+    /// List the campaign's entries, oldest first
+    #[command(after_help = "Examples:\n  rollbook log ana --last 5 --full\n  rollbook log --recap > recap.md")]
+    Log(Log),
+    /// Compare the faces that characters have thrown with fair dice
+    #[command(after_help = "Example:\n  rollbook luck ana")]
+    Luck {
+        /// A character; the party unless given
+        name: Option<String>,
+    },
     /// Start, test or copy from a book of your own
     #[command(subcommand)]
     Book(BookCommand),
-}
-
-#[derive(Args, Default)]
-pub struct Dice {
-    /// Faces thrown by hand, such as 10,4,7
-    #[arg(long, value_name = "FACES", conflicts_with = "seed")]
-    pub dice: Option<String>,
-    /// Repeatable dice: the same seed gives the same faces
-    #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
-}
-
-#[derive(Args)]
-pub struct Check {
-    /// A rule, then its inputs as NAME=VALUE
-    #[arg(required = true, value_name = "RULE")]
-    pub words: Vec<String>,
-    #[command(flatten)]
-    pub dice: Dice,
 }
 
 #[derive(Args)]
@@ -90,6 +94,37 @@ pub struct Roll {
     pub dice: Dice,
 }
 
+#[derive(Args)]
+#[group(multiple = false)]
+pub struct Show {
+    /// A character, or `party`
+    pub name: Option<String>,
+    /// List the fields, memories and settings that the book has
+    #[arg(long)]
+    pub fields: bool,
+    /// List everything that is remembered, of anyone or anything
+    #[arg(long)]
+    pub memories: bool,
+}
+
+#[derive(Args)]
+pub struct Log {
+    /// Only this character's entries
+    pub name: Option<String>,
+    /// Only the last N; as text, 20 unless given
+    #[arg(long, value_name = "N", conflicts_with_all = ["all", "recap"])]
+    pub last: Option<u64>,
+    /// Every entry
+    #[arg(long)]
+    pub all: bool,
+    /// With each check's explanation
+    #[arg(long)]
+    pub full: bool,
+    /// A recap for the players, in Markdown, with no secrets
+    #[arg(long, conflicts_with = "full")]
+    pub recap: bool,
+}
+
 #[derive(Subcommand)]
 pub enum BookCommand {
     /// Compile a book, run its examples, and try every rule on drawn inputs
@@ -98,31 +133,10 @@ pub enum BookCommand {
         /// The book's folder
         dir: PathBuf,
     },
-}
-
-/// `-2`, `-1d6` and `-1,0,1` are values, but clap would take them for options. A printed minus means the same to us.
-pub fn shielded(words: impl Iterator<Item = OsString>) -> Vec<OsString> {
-    let shield = |word: OsString| match word.to_str().and_then(|text| text.strip_prefix('-')) {
-        Some(rest)
-            if rest
-                .trim_start_matches(['d', 'D'])
-                .starts_with(|next: char| next.is_ascii_digit() || "(%{F".contains(next)) =>
-        {
-            format!("−{rest}").into()
-        }
-        _ => word,
-    };
-    words.map(shield).collect()
-}
-
-/// Clap's complaint as one line, with its tip and without its usage.
-pub fn refusal(usage: &clap::Error) -> Error {
-    let text = usage.to_string();
-    let lines = text.trim_start_matches("error: ").lines().map(str::trim);
-    let said: Vec<_> = lines
-        .take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"))
-        .filter(|line| !line.is_empty())
-        .collect();
-    let message: String = said.join(" ").replace(" tip:", ";").chars().filter(|&letter| is_plain(letter)).collect();
-    Error::new(ErrorKind::BadInput, message).with_hint("`--help` shows how")
+    /// Switch the campaign to a book, or to that book's latest text
+    #[command(after_help = "Examples:\n  rollbook book use my-table\n  rollbook book use earthdawn")]
+    Use {
+        /// A book's folder, or the id of a book that is loaded
+        book: PathBuf,
+    },
 }

@@ -3,7 +3,7 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::context::{Context, fresh_dice, output_failed};
+use super::context::{Context, output_failed};
 use crate::base::error::refuse;
 use crate::{Error, ErrorKind, Request, Result};
 
@@ -37,7 +37,7 @@ impl Refusal {
 pub fn batch(context: &mut Context) -> Result<()> {
     let mut input = BufReader::with_capacity(1 << 16, io::stdin().lock());
     let mut output = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    let (mut dice, mut line, mut answer) = (fresh_dice()?, Vec::new(), Vec::new());
+    let (mut dice, mut line, mut answer) = (crate::table::fresh_dice(None)?, Vec::new(), Vec::new());
     let input_failed = |cause| Error::new(ErrorKind::System, format!("the requests could not be read: {cause}"));
     loop {
         // A bot waits for its answer before it sends more, so nothing may be held back while we wait.

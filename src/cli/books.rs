@@ -38,7 +38,24 @@ pub fn rules(words: &str, context: &mut Context) -> Result<()> {
 }
 
 pub fn book(command: BookCommand, context: &mut Context) -> Result<()> {
-    let BookCommand::Test { dir } = command;
+    match command {
+        BookCommand::Test { dir } => test(dir, context),
+        BookCommand::Use { book } => switch(book, context),
+    }
+}
+
+fn switch(book: PathBuf, context: &mut Context) -> Result<()> {
+    let id = if book.is_dir() {
+        load(&[book], &mut context.library)?.pop().unwrap_or_default()
+    } else {
+        book.display().to_string()
+    };
+    let library = context.library.clone();
+    let entry = context.store()?.write(|campaign| campaign.use_book(&library, &id))?;
+    context.reply(&entry, show::entry)
+}
+
+fn test(dir: PathBuf, context: &mut Context) -> Result<()> {
     let ids = load(&[dir], &mut context.library)?;
     let mut lines = Vec::new();
     for book in ids.iter().map(|id| context.library.book(id)) {

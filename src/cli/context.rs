@@ -3,19 +3,44 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::args::Options;
-use crate::{Error, ErrorKind, Generator, Library, Result};
+use crate::store::Store;
+use crate::{Error, ErrorKind, Library, Result};
 
 /// What every command has to hand.
 pub struct Context {
     pub library: Library,
     pub json: bool,
+    pub campaign: std::path::PathBuf,
+    store: Option<Store>,
 }
 
 impl Context {
     pub fn new(options: &Options) -> Result<Self> {
         let mut library = Library::new();
         super::books::load(&options.books, &mut library)?;
-        Ok(Self { library, json: options.json })
+        Ok(Self { library, json: options.json, campaign: options.campaign.clone(), store: None })
+    }
+
+    /// The campaign, opened when it is first needed.
+    pub fn store(&mut self) -> Result<&mut Store> {
+        let store = match self.store.take() {
+            Some(open) => open,
+            None => self.open()?,
+        };
+        Ok(self.store.insert(store))
+    }
+
+    fn open(&self) -> Result<Store> {
+        let mut store = Store::open(&self.campaign)?;
+        for (id, files) in &store.books()?.0.books {
+            if self.library.files_of(id).is_some_and(|loaded| loaded != files) {
+                let _ = writeln!(
+                    io::stderr(),
+                    "note: the campaign plays by its own, older copy of `{id}`; `rollbook book use {id}` takes the new text"
+                );
+            }
+        }
+        Ok(store)
     }
 
     /// Colours are dropped unless the output is a terminal that wants them.
@@ -43,11 +68,4 @@ pub fn output_failed(cause: io::Error) -> Error {
         std::process::exit(0);
     }
     Error::new(ErrorKind::System, format!("the answer could not be written: {cause}"))
-}
-
-pub fn fresh_dice() -> Result<Generator> {
-    let mut key = [0; 32];
-    getrandom::fill(&mut key)
-        .map_err(|cause| Error::new(ErrorKind::System, format!("the system gave no randomness: {cause}")))?;
-    Ok(Generator::from_entropy(key))
 }

@@ -3,11 +3,15 @@
 mod args;
 mod batch;
 mod books;
+mod campaign_odds;
+mod campaigns;
 mod checks;
 mod context;
+mod hand;
 mod odds;
 mod odds_args;
 mod progress;
+mod prompt;
 mod show;
 
 use std::ffi::OsString;
@@ -18,34 +22,43 @@ use clap::Parser;
 
 use self::args::{Cli, Command};
 use self::context::Context;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, table};
 
 /// Runs the command line, and gives its exit status.
 pub fn main() -> ExitCode {
-    let words = args::shielded(std::env::args_os());
+    let words = std::env::args_os().map(|word| word.to_str().map_or(word.clone(), |text| table::shielded(text).into()));
+    let words: Vec<OsString> = words.collect();
     let json = words.contains(&OsString::from("--json"));
     let ran = match Cli::try_parse_from(words) {
         Ok(cli) => Context::new(&cli.options).and_then(|mut context| run(cli.command, &mut context)),
-        Err(usage) if usage.use_stderr() => Err(args::refusal(&usage)),
+        Err(usage) if usage.use_stderr() => Err(table::refusal(&usage)),
         Err(help) => help.print().map_err(context::output_failed),
     };
     let Err(error) = ran else { return ExitCode::SUCCESS };
-    if json {
-        let _ = writeln!(std::io::stdout(), "{}", serde_json::json!(batch::Refusal::of(&error)));
-    }
-    show::complain(&error);
-    exit_status(&error).into()
+    report_error(&error, json);
+    if error.kind() == ErrorKind::System { 1.into() } else { 2.into() }
 }
 
-fn exit_status(error: &Error) -> u8 {
-    if error.kind() == ErrorKind::System { 1 } else { 2 }
+fn report_error(error: &Error, json: bool) {
+    if json {
+        let _ = writeln!(std::io::stdout(), "{}", serde_json::json!(batch::Refusal::of(error)));
+    }
+    show::complain(error);
 }
 
 fn run(command: Option<Command>, context: &mut Context) -> Result<()> {
     match command {
         None => context.print(&show::welcome()),
-        Some(Command::Check(check)) => checks::check(check, context),
         Some(Command::Odds(args)) => odds::odds(&args, context),
+        Some(Command::Table(table::Command::Check(check))) if check.words[0].contains('/') => {
+            checks::check(&check, context)
+        }
+        Some(Command::Table(command)) => campaigns::record(&command, context),
+        Some(Command::New { book, settings }) => campaigns::new(&book, &settings, context),
+        Some(Command::Play) => prompt::play(context),
+        Some(Command::Show(what)) => campaigns::show(&what, context),
+        Some(Command::Log(log)) => campaigns::log(&log, context),
+        Some(Command::Luck { name }) => campaigns::luck(name.as_deref(), context),
         Some(Command::Roll(roll)) => checks::roll(roll, context),
         Some(Command::Rules { words }) => books::rules(&words.join(" "), context),
         Some(Command::Batch) => batch::batch(context),

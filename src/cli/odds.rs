@@ -2,6 +2,7 @@
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 
+use super::campaign_odds::{LookedUp, look_up};
 use super::context::{Context, output_failed};
 use super::odds_args::OddsArgs;
 use super::progress::counting;
@@ -23,7 +24,7 @@ fn subject<'a>(words: &[String], context: &'a Context) -> Result<Subject<'a>> {
     Expression::parse(&words.join(" ")).map(Subject::of_expression)
 }
 
-pub fn odds(args: &OddsArgs, context: &Context) -> Result<()> {
+pub fn odds(args: &OddsArgs, context: &mut Context) -> Result<()> {
     let sides = &args.sides.0;
     if context.json && (args.csv || args.wants_chart()) {
         refuse!(BadInput, "an answer has one form; choose `--json`, `--csv` or `--svg`");
@@ -34,9 +35,19 @@ pub fn odds(args: &OddsArgs, context: &Context) -> Result<()> {
     if sides.len() > limits::SIDES_COMPARED {
         return Err(too_many_sides());
     }
-    let each = sides.iter().map(|words| subject(&spelt_out(words, &sides[0]), context));
-    let mut subjects = each.collect::<Result<Vec<_>>>()?;
+    let sides: Vec<_> = sides.iter().map(|words| spelt_out(words, &sides[0])).collect();
+    let searched = args.search().map(|(_, input)| input);
+    let looked_up =
+        sides.iter().map(|words| look_up(words, args.on.as_deref(), searched, context)).collect::<Result<Vec<_>>>()?;
+    let mut subjects = Vec::new();
+    for (words, looked_up) in sides.iter().zip(&looked_up) {
+        subjects.extend(looked_up.is_empty().then(|| subject(words, context)).transpose()?);
+        subjects.extend(looked_up.iter().map(LookedUp::subject).collect::<Result<Vec<_>>>()?);
+    }
     if let Some((goal, input)) = args.search() {
+        if subjects.len() > 1 {
+            refuse!(BadInput, "a search is for one character at a time; name one");
+        }
         subjects[0].search_along(input)?;
         return search(&subjects[0], goal, args, context);
     }

@@ -6,6 +6,7 @@ use crate::study::Goal;
 pub const EXAMPLES: &str = "Examples:
   rollbook odds 4d6kh3
   rollbook odds earthdawn/seduction rank=4 attribute=7 difficulty=6
+  rollbook odds ana trading vs grum
 
   A table, from ranges (1..10, 0..100:5) or several values (flu,wounds):
   rollbook odds earthdawn/seduction rank=1..10 difficulty=4..14 attribute=7
@@ -46,6 +47,9 @@ pub struct OddsArgs {
     /// The chance to look for, such as 75%, or the mean
     #[arg(long, value_name = "CHANCE", requires = "search")]
     pub target: Option<String>,
+    /// In a campaign, the thing or topic
+    #[arg(long, value_name = "SUBJECT")]
+    pub on: Option<String>,
     /// Answer in CSV
     #[arg(long, conflicts_with_all = ["svg", "chart"])]
     pub csv: bool,
@@ -76,7 +80,11 @@ impl Args for Sides {
         let words = Arg::new("words").value_name("RULE|EXPRESSION").required(true).action(ArgAction::Append);
         let versus = Arg::new("versus").long("versus").value_name("RULE|EXPRESSION").action(ArgAction::Append);
         command
-            .arg(words.num_args(1..).help("A rule and its inputs as NAME=VALUE, or dice notation"))
+            .arg(
+                words
+                    .num_args(1..)
+                    .help("A rule and its inputs as NAME=VALUE, dice notation, or in a campaign WHO SKILL"),
+            )
             .arg(versus.help("Set another beside it. With only NAME=VALUE, it is the first with those inputs changed"))
     }
 

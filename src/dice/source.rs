@@ -73,6 +73,9 @@ pub trait DiceSource {
     /// One face of the wanted die. A face that the die lacks is refused by the caller.
     fn face(&mut self, wanted: &Wanted) -> Result<i64>;
 
+    /// Called before each pool is thrown, with its label if it has one.
+    fn next_throw(&mut self, _pool: &super::Pool, _label: Option<&str>) {}
+
     /// Called once the request has thrown all its dice.
     fn finish(&mut self) -> Result<()> {
         Ok(())
@@ -124,6 +127,11 @@ impl<'a> HandThrown<'a> {
     pub fn new(faces: &'a [i64]) -> Self {
         Self { faces, used: 0, last: None }
     }
+
+    /// Whether every face has been used.
+    pub fn is_spent(&self) -> bool {
+        self.used == self.faces.len()
+    }
 }
 
 impl DiceSource for HandThrown<'_> {
@@ -137,7 +145,7 @@ impl DiceSource for HandThrown<'_> {
     fn finish(&mut self) -> Result<()> {
         let spare = counted(self.faces.len() - self.used, "face");
         match self.last {
-            _ if self.used == self.faces.len() => Ok(()),
+            _ if self.is_spent() => Ok(()),
             None => refuse!(BadFace, "{spare} too many: no dice are thrown here"),
             Some(die) => {
                 let (face, place) = (self.faces[self.used - 1], ordinal(self.used));

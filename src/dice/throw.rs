@@ -41,7 +41,8 @@ impl<'a> Tray<'a> {
     }
 
     /// The pool's total. With `line`, the faces are also written out: `d10: 10+3   d6: 5   total 18`.
-    pub fn throw(&mut self, pool: &Pool, mut line: Option<&mut String>) -> Result<i64> {
+    pub fn throw(&mut self, pool: &Pool, label: Option<&str>, mut line: Option<&mut String>) -> Result<i64> {
+        self.source.next_throw(pool, label);
         let first = self.faces.len();
         let mut total = pool.offset;
         for (index, term) in pool.terms.iter().enumerate() {

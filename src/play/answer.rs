@@ -54,6 +54,8 @@ pub struct Played<'a> {
 pub struct OpenPart {
     /// For each line of the explanation but the last, whether it is open.
     pub lines: Vec<bool>,
+    /// The same for each throw.
+    pub throws: Vec<bool>,
     pub result: String,
     pub total: bool,
 }
@@ -65,6 +67,8 @@ pub struct Effect {
     pub change: Change,
     pub value: Value,
     pub lasting: Option<(Lasting, i64)>,
+    /// Whether it depends on a hidden input.
+    pub hidden: bool,
 }
 
 /// Where a procedure waits, and how to work out the chance of its next step.

@@ -56,9 +56,9 @@ impl Host for Thrower<'_> {
     }
 
     fn throw(&mut self, pool: &Pool, label: &Value) -> Result<i64> {
-        let Some(lines) = &mut self.lines else { return self.tray.throw(pool, None) };
+        let Some(lines) = &mut self.lines else { return self.tray.throw(pool, label.as_str(), None) };
         let mut line = label.as_str().map_or(String::new(), |label| format!("{label}   "));
-        let total = self.tray.throw(pool, Some(&mut line))?;
+        let total = self.tray.throw(pool, label.as_str(), Some(&mut line))?;
         let notes: Vec<String> = pool.terms.iter().flat_map(|term| term.in_words()).collect();
         lines.push(if notes.is_empty() { line } else { format!("{line}   ({})", notes.join("; ")) });
         // A repeated roll of no dice would otherwise fill the explanation without meeting the limit on faces.

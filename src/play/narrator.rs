@@ -13,6 +13,7 @@ type Term = (SmolStr, Value);
 pub struct Narrator<'a> {
     pub tray: Tray<'a>,
     pub lines: Vec<String>,
+    pub throws: usize,
     names: &'a [SmolStr],
     /// The terms of every sum so far, end to end, and each itemised slot's share of them.
     terms: Vec<Term>,
@@ -23,7 +24,7 @@ pub struct Narrator<'a> {
 
 impl<'a> Narrator<'a> {
     pub fn new(tray: Tray<'a>, names: &'a [SmolStr]) -> Self {
-        Self { tray, lines: Vec::with_capacity(8), names, terms: vec![], sums: vec![], steps: 0, bytes: 0 }
+        Self { tray, lines: Vec::with_capacity(8), throws: 0, names, terms: vec![], sums: vec![], steps: 0, bytes: 0 }
     }
 
     pub fn say(&mut self, line: String) -> Result<()> {
@@ -114,7 +115,8 @@ impl Host for Narrator<'_> {
             label.tell(&mut line);
             line.push_str("   ");
         }
-        let total = self.tray.throw(pool, Some(&mut line))?;
+        let total = self.tray.throw(pool, label.as_str(), Some(&mut line))?;
+        self.throws += 1;
         self.say(line)?;
         Ok(total)
     }

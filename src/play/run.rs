@@ -18,6 +18,8 @@ pub struct Options<'a> {
     pub stop: bool,
     /// The inputs that players may not learn.
     pub hidden: Option<&'a [Slot]>,
+    /// The hidden inputs are stand-ins, so the rule goes only as far as the actor's total.
+    pub unjudged: bool,
 }
 
 pub fn play<'a>(rule: &'a Rule, frame: Vec<Value>, dice: &mut dyn DiceSource, options: &Options) -> Result<Played<'a>> {
@@ -71,7 +73,7 @@ impl<'a> Run<'a, '_> {
 
     fn mark_lines(&mut self, hidden: bool) {
         if let Some(secrecy) = &mut self.secrecy {
-            secrecy.mark_lines(self.narrator.lines.len(), hidden);
+            secrecy.mark_lines(&self.narrator, hidden);
         }
     }
 
@@ -86,6 +88,11 @@ impl<'a> Run<'a, '_> {
 
     fn block(&mut self, statements: &'a [Statement]) -> Result<Flow<'a>> {
         for Statement { act, span } in statements {
+            if self.options.unjudged
+                && self.secrecy.as_ref().is_some_and(|secrecy| secrecy.would_judge(act, &self.frame))
+            {
+                return Ok(Flow::Stop);
+            }
             match self.statement(act).map_err(|fault| fault.at(*span))? {
                 Flow::Next => {}
                 other => return Ok(other),
@@ -122,7 +129,7 @@ impl<'a> Run<'a, '_> {
                 };
                 if let Some(secrecy) = &mut self.secrecy {
                     let hidden = secrecy.hides(value);
-                    secrecy.mark_lines(self.narrator.lines.len(), hidden);
+                    secrecy.mark_lines(&self.narrator, hidden);
                     secrecy.set(slot, hidden);
                 }
             }
@@ -209,11 +216,14 @@ impl<'a> Run<'a, '_> {
         if self.frame[slots::ACTOR].is_null() {
             return Ok(());
         }
+        let hidden =
+            keys.iter().chain([value]).chain(lasting.iter().map(|lasting| &lasting.1)).any(|part| self.hides(part));
         let keys = keys.iter().map(|key| self.eval(key)).collect::<Result<Vec<_>>>()?;
         if !keys.iter().any(Value::is_null) {
             let lasting =
                 lasting.as_ref().map(|(kind, amount)| Ok((*kind, self.eval(amount)?.whole()?))).transpose()?;
-            let effect = Effect { place: place.clone(), keys, change: *change, value: self.eval(value)?, lasting };
+            let effect =
+                Effect { place: place.clone(), keys, change: *change, value: self.eval(value)?, lasting, hidden };
             self.narrator.spend(1000)?;
             self.effects.push(effect);
         }
@@ -223,6 +233,16 @@ impl<'a> Run<'a, '_> {
     fn finish(mut self, flow: Flow<'a>) -> Result<Played<'a>> {
         let rule = self.rule;
         let (result, open_result, pause) = match flow {
+            _ if self.options.unjudged => {
+                let total = Some(&self.frame[slots::TOTAL])
+                    .filter(|total| !total.is_null() && !self.hides(&Expr::Slot(slots::TOTAL)));
+                let line = total.map_or("Thrown".to_owned(), |total| format!("Total {total}"))
+                    + ". The game master has yet to judge it.";
+                (self.frame[slots::OUTCOME], self.frame[slots::SUCCESS]) = (Value::word("unjudged"), Value::Null);
+                rule.values.iter().for_each(|value| self.frame[value.slot] = Value::Null);
+                self.effects.clear();
+                (line.clone(), Some(line), None)
+            }
             Flow::Wait(text, chance) => {
                 (self.frame[slots::OUTCOME], self.frame[slots::SUCCESS]) = (Value::word("paused"), Value::Null);
                 let line = self.text(text)?;
@@ -253,6 +273,7 @@ impl<'a> Run<'a, '_> {
         let open = secrecy.zip(open_result).map(|(secrecy, result)| OpenPart {
             total: !secrecy.is_hidden(slots::TOTAL),
             lines: secrecy.lines,
+            throws: secrecy.throws,
             result,
         });
         Ok(Played { answer, effects, pause, resumed_at, open })

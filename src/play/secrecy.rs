@@ -1,4 +1,6 @@
-use crate::program::{Expr, Rule, Slot, Statement};
+use super::narrator::Narrator;
+use crate::program::{Act, Expr, Rule, Slot, Statement, slots};
+use crate::value::Value;
 
 /// Follows hidden numbers through a rule, so that no line that depends on one reaches a player.
 ///
@@ -11,6 +13,7 @@ pub struct Secrecy<'a> {
     pub steered: bool,
     /// For each line so far, whether it is open.
     pub lines: Vec<bool>,
+    pub throws: Vec<bool>,
 }
 
 impl<'a> Secrecy<'a> {
@@ -22,7 +25,7 @@ impl<'a> Secrecy<'a> {
                 hidden[slot] = from_hidden || hidden_inputs.contains(&input.slot);
             }
         }
-        Self { rule, hidden, steered: false, lines: vec![] }
+        Self { rule, hidden, steered: false, lines: vec![], throws: vec![] }
     }
 
     pub fn is_hidden(&self, slot: Slot) -> bool {
@@ -42,8 +45,15 @@ impl<'a> Secrecy<'a> {
         bodies.iter().for_each(|body| Statement::each_written(body, |slot| self.set(slot, true)));
     }
 
-    /// Marks the lines that have been added since the last call.
-    pub fn mark_lines(&mut self, count: usize, hidden: bool) {
-        self.lines.resize(count, !hidden);
+    /// Marks the lines and throws that have been added since the last call.
+    pub fn mark_lines(&mut self, narrator: &Narrator, hidden: bool) {
+        self.lines.resize(narrator.lines.len(), !hidden);
+        self.throws.resize(narrator.throws, !hidden);
+    }
+
+    /// Whether a statement is the first that would need the number to beat: the total is known, and it reads what is hidden.
+    pub fn would_judge(&self, act: &Act, frame: &[Value]) -> bool {
+        !frame[slots::TOTAL].is_null()
+            && matches!(act, Act::Set(_, expr) | Act::If(expr, ..) | Act::For(_, expr, _) | Act::Say(expr) if self.hides(expr))
     }
 }

@@ -94,7 +94,7 @@ impl Kind {
             Self::Dice => "2d8".to_owned(),
             Self::Word | Self::Character => "name".to_owned(),
             Self::OneOf { choices } => choices[0].to_string(),
-            Self::List { of } => format!("{0},{0}", of.example()),
+            Self::List { of } => of.example(),
         }
     }
 }

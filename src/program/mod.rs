@@ -7,7 +7,7 @@ mod input;
 mod rule;
 mod table;
 
-pub use bind::{NothingKnown, Supplier};
+pub use bind::Supplier;
 pub use eval::{Host, Pure, eval};
 pub use expr::{Expr, Look, Op, Reducer, Slot};
 pub use input::{Input, Kind};

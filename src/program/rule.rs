@@ -59,6 +59,17 @@ impl Rule {
         &self.id
     }
 
+    /// Its id within its book.
+    pub(crate) fn name(&self) -> &str {
+        self.id.split_once('/').map_or(&self.id, |(_, name)| name)
+    }
+
+    pub(crate) fn can_pause(&self) -> bool {
+        let mut pauses = false;
+        Statement::walk(&self.body, &mut |act| pauses |= matches!(act, Act::Pause { .. }));
+        pauses
+    }
+
     pub(crate) fn need(&self, slot: Slot, value: &crate::value::Value) -> Result<(), Error> {
         self.inputs
             .iter()

@@ -7,6 +7,11 @@ pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const ACCENT: Style = AnsiColor::Cyan.on_default();
 
+/// Stored text may have come from anywhere, so nothing in it is let through that could steer the terminal.
+pub fn plain(text: &str) -> String {
+    text.chars().filter(|&letter| crate::base::wording::is_plain(letter)).collect()
+}
+
 /// Wraps text to the terminal. `first` opens its first line, and the rest line up under the text.
 pub fn wrapped(first: &str, text: &str) -> String {
     let under = " ".repeat(display_width(first));

@@ -1,0 +1,223 @@
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::entry::{Kind, Logged, Told};
+use super::fact::Fact;
+use super::journal::{Campaign, decoded};
+use super::key::Key;
+use crate::base::error::{Error, ErrorKind, Result, refuse};
+use crate::base::wording::{counted, duration, quoted};
+use crate::syntax::tree::Lasting;
+
+const DAY: i64 = 24 * 60;
+const REST: i64 = 8 * 60;
+/// A wait this long ends the encounter too.
+const ENCOUNTER_ENDS: i64 = 60;
+/// The longest wait or duration, in minutes or rounds: about two thousand years.
+const LONGEST: i64 = 1_000_000_000;
+
+/// The game's time. Encounters and rests are counted since the campaign began, and rounds since the encounter did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Clock {
+    pub minute: i64,
+    pub round: i64,
+    pub encounter: i64,
+    pub rest: i64,
+}
+
+/// When something ends: once that part of the clock reaches the number.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum End {
+    /// It also ends with the encounter, or once any minutes pass after `minute`.
+    Round {
+        round: i64,
+        encounter: i64,
+        minute: i64,
+    },
+    Encounter(i64),
+    Minute(i64),
+    Rest(i64),
+}
+
+impl Clock {
+    pub fn end_of(self, lasting: Lasting, amount: i64) -> Result<End> {
+        if !(0..=LONGEST).contains(&amount) {
+            refuse!(BadInput, "a time must be from 0 to {LONGEST} minutes or rounds, not {amount}");
+        }
+        Ok(match lasting {
+            Lasting::Rounds => {
+                End::Round { round: self.round + amount, encounter: self.encounter, minute: self.minute }
+            }
+            Lasting::Minutes | Lasting::After => End::Minute(self.minute + amount),
+            Lasting::Midnight => End::Minute((self.minute / DAY + 1) * DAY),
+            Lasting::Encounter => End::Encounter(self.encounter + 1),
+            Lasting::Rest => End::Rest(self.rest + 1),
+        })
+    }
+
+    pub fn has_reached(self, end: End) -> bool {
+        match end {
+            End::Round { round, encounter, minute } => {
+                self.round >= round || self.encounter > encounter || self.minute > minute
+            }
+            End::Encounter(encounter) => self.encounter >= encounter,
+            End::Minute(minute) => self.minute >= minute,
+            End::Rest(rest) => self.rest >= rest,
+        }
+    }
+
+    /// "in 2 rounds", "at day 2, 00:00 (in 4 hours)".
+    pub fn when(self, end: End) -> String {
+        match end {
+            End::Round { round, .. } if round - self.round <= 1 => "when this round ends".to_owned(),
+            End::Round { round, .. } => format!("in {}", counted((round - self.round) as usize, "round")),
+            End::Encounter(_) => "when the encounter ends".to_owned(),
+            End::Rest(_) => "after a rest".to_owned(),
+            End::Minute(minute) if minute <= self.minute => "at the next wait".to_owned(),
+            End::Minute(minute) => {
+                format!("in {}, on {}", duration((minute - self.minute) as u64), Clock { minute, ..Clock::default() })
+            }
+        }
+    }
+
+    fn after(self, span: Span) -> Self {
+        let minutes = match span {
+            Span::Rounds(rounds) => return Self { round: self.round + rounds, ..self },
+            Span::Encounter => 0,
+            Span::Minutes(minutes) => minutes,
+            Span::Until(time) => (time - self.minute - 1).rem_euclid(DAY) + 1,
+            Span::Rest => REST,
+        };
+        let ends = span == Span::Encounter || minutes >= ENCOUNTER_ENDS;
+        let rest = self.rest + i64::from(span == Span::Rest);
+        Self {
+            minute: self.minute + minutes,
+            round: if ends { 0 } else { self.round },
+            encounter: self.encounter + i64::from(ends),
+            rest,
+        }
+    }
+}
+
+impl End {
+    /// Sorts ends by how soon they tend to come.
+    pub fn order(self) -> i64 {
+        match self {
+            Self::Round { .. } => -2,
+            Self::Encounter(_) => -1,
+            Self::Minute(minute) => minute,
+            Self::Rest(_) => i64::MAX,
+        }
+    }
+}
+
+impl fmt::Display for Clock {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "day {}, {:02}:{:02}", self.minute / DAY + 1, self.minute / 60 % 24, self.minute % 60)?;
+        if self.round > 0 { write!(out, ", round {}", self.round + 1) } else { Ok(()) }
+    }
+}
+
+/// A stretch of game time, as it is typed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Span {
+    Rounds(i64),
+    Encounter,
+    Minutes(i64),
+    /// The next time that it is this minute of the day.
+    Until(i64),
+    Rest,
+}
+
+impl FromStr for Span {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let fault = || {
+            Error::new(ErrorKind::BadInput, format!("{} is not a time", quoted(text)))
+                .with_hint("write 10m, 4h, 3d, 2w, 4months, 3rounds, a time of day such as 08:00, or round, encounter, rest or midnight")
+        };
+        let typed = text.to_lowercase().replace(' ', "");
+        if let Some((hour, minute)) = typed.split_once(':') {
+            let time = hour
+                .parse::<u8>()
+                .ok()
+                .zip(minute.parse::<u8>().ok())
+                .filter(|&(hour, minute)| hour < 24 && minute < 60);
+            return time.map(|(hour, minute)| Self::Until(i64::from(hour) * 60 + i64::from(minute))).ok_or_else(fault);
+        }
+        let (mut rest, mut minutes) = (typed.as_str(), 0i64);
+        while !rest.is_empty() {
+            let (count, tail) = rest.split_at(rest.find(|letter: char| !letter.is_ascii_digit()).unwrap_or(rest.len()));
+            let (unit, tail) = tail.split_at(tail.find(|letter: char| letter.is_ascii_digit()).unwrap_or(tail.len()));
+            let (amount, alone) = (
+                if count.is_empty() { 1 } else { count.parse().unwrap_or(i64::MAX) },
+                rest == typed && tail.is_empty(),
+            );
+            let each = match unit {
+                "encounter" if count.is_empty() && alone => return Ok(Self::Encounter),
+                "rest" if count.is_empty() && alone => return Ok(Self::Rest),
+                "midnight" if count.is_empty() && alone => return Ok(Self::Until(0)),
+                "r" | "round" | "rounds" if alone && (1..=LONGEST).contains(&amount) => {
+                    return Ok(Self::Rounds(amount));
+                }
+                "m" | "min" | "mins" | "minute" | "minutes" => 1,
+                "h" | "hour" | "hours" => 60,
+                "d" | "day" | "days" => DAY,
+                "w" | "week" | "weeks" => 7 * DAY,
+                "mo" | "month" | "months" => 30 * DAY,
+                _ => return Err(fault()),
+            };
+            (rest, minutes) = (tail, minutes.saturating_add(amount.saturating_mul(each)));
+        }
+        match minutes {
+            0 => Err(fault()),
+            1..=LONGEST => Ok(Self::Minutes(minutes)),
+            _ => refuse!(Limit, "a time may be at most {LONGEST} minutes"),
+        }
+    }
+}
+
+impl Span {
+    /// When something that lasts this long from now will end.
+    pub fn end(self, now: Clock) -> Result<End> {
+        match self {
+            Self::Rounds(rounds) => now.end_of(Lasting::Rounds, rounds),
+            Self::Encounter => now.end_of(Lasting::Encounter, 1),
+            Self::Rest => now.end_of(Lasting::Rest, 1),
+            Self::Minutes(_) | Self::Until(_) => Ok(End::Minute(now.after(self).minute)),
+        }
+    }
+}
+
+impl Campaign<'_> {
+    pub fn clock(&self) -> Result<Clock> {
+        Ok(self.peek(&Key::Clock)?.unwrap_or_default())
+    }
+
+    /// Moves the clock, and reports what ended or fell due.
+    pub fn wait(&mut self, span: Span) -> Result<Logged> {
+        let before = self.clock()?;
+        let now = before.after(span);
+        self.put(Key::Clock, now)?;
+        let passed = match span {
+            Span::Rounds(rounds) => format!("{} later", counted(rounds as usize, "round")),
+            Span::Encounter => "The encounter ends".to_owned(),
+            Span::Rest => format!("After a rest of {}", duration(REST as u64)),
+            _ => format!("{} later", duration((now.minute - before.minute) as u64)),
+        };
+        let mut lines = vec![format!("{passed}: it is {now}")];
+        let told = Told { title: lines[0].clone(), ..Told::default() };
+        let mut characters = Vec::new();
+        for (key, fact) in self.ledger.due(if span == Span::Rest { i64::MAX } else { now.minute }, usize::MAX)? {
+            let news = self.catch_up(&key, decoded::<Fact>(fact)?, now)?;
+            characters.extend(news.iter().flat_map(|_| key.characters()));
+            lines.extend(news);
+        }
+        let entry = self.draft(Kind::Wait, lines, characters)?;
+        self.record(super::Entry { told: Some(told), ..entry })
+    }
+}

@@ -1,0 +1,97 @@
+//! Checks that the game master asks of players, and those that players make unasked.
+
+use super::case::{Attempt, Case};
+use super::characters::Character;
+use super::check::Resume;
+use super::cup::Cup;
+use super::entry::{Kind, Logged, Visibility};
+use super::journal::{Campaign, decoded};
+use super::key::Key;
+use crate::base::error::{ErrorKind, Result, refuse};
+use crate::base::wording::listed;
+use crate::book::input_to_beat;
+use crate::program::Rule;
+
+impl<'a> Campaign<'a> {
+    /// Leaves a check for each of these characters to roll.
+    pub fn ask(&mut self, who: &str, attempt: &Attempt) -> Result<Logged> {
+        let (mut asked, mut title) = (Vec::new(), String::new());
+        for actor in self.group(who)? {
+            // A request that could not be rolled is refused now, to the one who can mend it.
+            let (rule, case) = self.case(std::slice::from_ref(&actor), attempt, false)?;
+            self.rehearse(rule, &case)?;
+            // A player who is asked knows that the check is made.
+            let visibility =
+                Some(if case.visibility == Visibility::Secret { Visibility::Blind } else { case.visibility });
+            self.put(Key::Asked(actor.id), Attempt { visibility, ..attempt.clone() })?;
+            title = rule.title.to_string();
+            asked.push(actor);
+        }
+        let line = format!(
+            "Asked of {}: {title} {}",
+            listed(asked.iter().map(|one| &one.name), "and"),
+            attempt.words.join(" ")
+        );
+        self.note(Kind::Ask, vec![line.trim_end().replace('−', "-")], asked.iter().map(|one| one.id).collect())
+    }
+
+    /// Who has yet to roll, and what.
+    pub fn asked(&self) -> Result<Vec<(Character, Attempt)>> {
+        let mut asked = Vec::new();
+        for (key, attempt) in self.ledger.scan(r#"{"asked":"#)? {
+            let attempt = decoded(attempt)?;
+            asked.extend(self.peek(&Key::Character(key.characters()[0]))?.map(|character| (character, attempt)));
+        }
+        Ok(asked)
+    }
+
+    /// Rolls the requests that wait for these characters or, with `cancel`, withdraws them.
+    pub fn answer(&mut self, who: &[Character], cancel: bool, cup: &mut Cup) -> Result<Vec<Logged>> {
+        let mut logged = Vec::new();
+        for actor in who {
+            let Some(attempt) = self.get::<Attempt>(&Key::Asked(actor.id))? else { continue };
+            self.put(Key::Asked(actor.id), ())?;
+            let entry = if cancel {
+                self.draft(Kind::Ask, vec![format!("{} is no longer asked to roll", actor.name)], vec![actor.id])?
+            } else {
+                let (rule, case) = self.case(std::slice::from_ref(actor), &attempt, false)?;
+                self.resolve(Kind::Check, rule, case, Resume::default(), cup)?
+            };
+            logged.push(self.record(entry)?);
+        }
+        if logged.is_empty() {
+            refuse!(BadInput, "no roll is being asked for");
+        }
+        cup.empty().map(|()| logged)
+    }
+
+    /// A player's own check. If it needs a number to beat, the dice fall now and the game master judges them after.
+    pub fn volunteer(&mut self, actor: &Character, attempt: &Attempt, cup: &mut Cup) -> Result<Logged> {
+        let (rule, case) = self.volunteered(actor, attempt, false)?;
+        let entry = self.resolve(Kind::Check, rule, case, Resume::default(), cup)?;
+        cup.empty()?;
+        self.record(entry)
+    }
+
+    pub(super) fn volunteered(&self, actor: &Character, attempt: &Attempt, as_known: bool) -> Result<(&'a Rule, Case)> {
+        let actors = std::slice::from_ref(actor);
+        let (rule, _) = self.skill(actor, &attempt.skill)?;
+        let ready = self.case(actors, attempt, as_known).and_then(|(_, case)| self.rehearse(rule, &case).map(|_| case));
+        let refusal = match ready {
+            Ok(case) => return Ok((rule, case)),
+            Err(refusal) => refusal,
+        };
+        let Some(to_beat) =
+            input_to_beat(rule).filter(|_| matches!(refusal.kind(), ErrorKind::MissingInput | ErrorKind::BadInput))
+        else {
+            return Err(refusal);
+        };
+        let stand_in = format!("{to_beat}={}", rule.known_input(to_beat)?.kind.example());
+        let with_stand_in = Attempt { words: [&attempt.words[..], &[stand_in]].concat(), ..attempt.clone() };
+        let (_, mut case) = self
+            .case(actors, &with_stand_in, as_known)
+            .map_err(|other| if other.kind() == ErrorKind::MissingInput { other } else { refusal })?;
+        case.hidden.push(to_beat.into());
+        Ok((rule, Case { unjudged: true, typed: attempt.words.clone(), ..case }))
+    }
+}

@@ -1,0 +1,174 @@
+//! The state as `show` and the web pages give it.
+
+use serde::Serialize;
+use serde_json::Value as Json;
+use smol_str::SmolStr;
+
+use super::characters::Character;
+use super::entry::Logged;
+use super::fact::Fact;
+use super::journal::{Campaign, decoded};
+use super::key::Key;
+use super::reader::Reader;
+use crate::base::error::{ErrorKind, Result};
+use crate::base::named::Named;
+use crate::book::InputDescription;
+use crate::program::{Field, Input, Memory};
+use crate::value::Value;
+
+/// How many timers an overview lists.
+const TIMERS: usize = 12;
+
+#[derive(Debug, Serialize)]
+pub struct Overview {
+    pub book: String,
+    pub title: String,
+    pub clock: String,
+    pub settings: Named<Value>,
+    pub characters: Vec<Character>,
+    pub paused: Vec<Logged>,
+    /// What ends or falls due next.
+    pub timers: Vec<Remembered>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct SheetView {
+    pub name: String,
+    pub npc: bool,
+    /// Every field that has a value, its default included.
+    pub sheet: Named<Value>,
+    /// The fields that have been given a value of their own.
+    pub set: Vec<SmolStr>,
+    pub remembered: Vec<Remembered>,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+pub struct Remembered {
+    /// The memory or the field.
+    pub name: SmolStr,
+    pub keys: Vec<String>,
+    pub value: Value,
+    pub text: String,
+    /// It holds characters' numbers, which would tell a player how many there are.
+    #[serde(skip)]
+    pub key: Key,
+}
+
+/// All that the campaign's book lets it keep.
+#[derive(Debug, Serialize)]
+pub struct Fields {
+    pub fields: Vec<FieldDescription>,
+    pub memories: Vec<MemoryDescription>,
+    pub settings: Vec<InputDescription>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct FieldDescription {
+    pub group: SmolStr,
+    pub per_subject: bool,
+    #[serde(flatten)]
+    pub input: InputDescription,
+}
+
+#[derive(Debug, Serialize)]
+pub struct MemoryDescription {
+    pub keys: Vec<SmolStr>,
+    #[serde(flatten)]
+    pub input: InputDescription,
+}
+
+impl Campaign<'_> {
+    pub fn fields(&self) -> Fields {
+        let field = |field: &Field| FieldDescription {
+            group: field.group.clone(),
+            per_subject: field.per_subject,
+            input: field.input.describe(),
+        };
+        let memory = |memory: &Memory| MemoryDescription {
+            keys: memory.keys.iter().map(|key| key.0.clone()).collect(),
+            input: memory.input.describe(),
+        };
+        Fields {
+            fields: self.sheet.fields.values().map(field).collect(),
+            memories: self.sheet.memories.values().map(memory).collect(),
+            settings: self.sheet.settings.iter().map(Input::describe).collect(),
+        }
+    }
+
+    pub fn overview(&self) -> Result<Overview> {
+        let setting = |input: &Input| {
+            let usual = input.default_text.as_deref().map_or(Value::Null, Value::from);
+            Ok((input.name.clone(), self.peek(&Key::Setting(input.name.clone()))?.unwrap_or(usual)))
+        };
+        Ok(Overview {
+            book: self.book.id().to_owned(),
+            title: self.book.title().to_owned(),
+            clock: self.clock()?.to_string(),
+            settings: Named(self.sheet.settings.iter().map(setting).collect::<Result<_>>()?),
+            characters: self.characters()?,
+            paused: self.paused()?.into_iter().map(|entry| entry.logged(false)).collect(),
+            timers: self.remembered(self.ledger.due(i64::MAX, TIMERS)?, false)?,
+        })
+    }
+
+    /// At most `most` of the memories, of whoever or whatever.
+    pub fn memories(&self, most: usize) -> Result<Vec<Remembered>> {
+        self.remembered(self.ledger.memories(most)?, false)
+    }
+
+    /// With `as_known`, only what the character's player knows.
+    pub fn sheet_of(&self, character: &Character, as_known: bool) -> Result<SheetView> {
+        let mut facts = self.ledger.about(character.id)?;
+        facts.retain(|(key, _)| key.is_fact() && (!as_known || key.owner() == Some(character.id)));
+        let (mut set, mut reader, mut sheet) = (Vec::new(), Reader::new(self), Named::default());
+        for (key, fact) in &facts {
+            if let Key::Field(_, name) = key {
+                let fact: Fact = decoded(fact.clone())?;
+                set.extend((!if as_known { fact.as_known() } else { fact }.value.is_null()).then(|| name.clone()));
+            }
+        }
+        reader.as_known = as_known;
+        for family in self.sheet.fields.keys() {
+            let by_subject = set.iter().filter(|name| name.split_once('.').is_some_and(|(own, _)| own == family));
+            for name in std::iter::once(family).chain(by_subject) {
+                match reader.field(character.id, name) {
+                    Err(unknown) if unknown.kind() == ErrorKind::MissingInput => {}
+                    value => sheet.0.extend(Some((name.clone(), value?)).filter(|field| !field.1.is_null())),
+                }
+            }
+        }
+        Ok(SheetView {
+            name: character.name.clone(),
+            npc: character.npc,
+            sheet,
+            set,
+            remembered: self.remembered(facts, as_known)?,
+        })
+    }
+
+    /// The memories among these facts, and the fields that the clock will change.
+    fn remembered(&self, facts: Vec<(Key, Json)>, as_known: bool) -> Result<Vec<Remembered>> {
+        let mut remembered = Vec::new();
+        for (key, fact) in facts {
+            let fact: Fact = decoded(fact)?;
+            let fact = if as_known { fact.as_known() } else { fact };
+            let (name, keys) = match &key {
+                Key::Field(id, name) if !fact.timed.is_empty() => (name.clone(), vec![self.name_of(*id)?]),
+                Key::Memory(name, parts) if !fact.value.is_null() || !fact.timed.is_empty() => {
+                    (name.clone(), parts.iter().map(|part| self.part_in_words(part)).collect::<Result<_>>()?)
+                }
+                _ => continue,
+            };
+            if let Some(declared) = self.declared(&key)? {
+                remembered.push(Remembered {
+                    name,
+                    keys,
+                    value: fact.current(&declared, None)?,
+                    text: self.in_words(&key, &fact, &declared)?,
+                    key,
+                });
+            }
+        }
+        Ok(remembered)
+    }
+}

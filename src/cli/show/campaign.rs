@@ -1,0 +1,178 @@
+use super::style::{BAD, FAINT, GOOD, STRONG, columns, plain, section, wrapped};
+use crate::base::wording::{counted, listed, sentence_case};
+use crate::campaign::{Fields, Logged, Luck, Overview, Remembered, SheetView, Visibility};
+use crate::report::{number, percent, takes};
+
+pub fn aside(text: &str) -> String {
+    format!("{FAINT}{}{FAINT:#}", wrapped("", text).trim_end())
+}
+
+/// "#12, secret, by hand"
+fn tags(entry: &Logged) -> String {
+    let check = entry.check.as_ref();
+    let tags = [
+        (entry.undone, "undone"),
+        (check.is_some_and(|check| check.visibility == Visibility::Secret), "secret"),
+        (check.is_some_and(|check| check.visibility == Visibility::Blind), "blind"),
+        (check.is_some_and(|check| check.forced), "forced"),
+        (check.is_some_and(|check| check.by_hand), "thrown by hand"),
+    ];
+    tags.iter().filter(|tag| tag.0).map(|tag| format!(", {}", tag.1)).collect()
+}
+
+pub fn entry(entry: &Logged) -> String {
+    let label = format!("  {FAINT}[entry {}{}]{FAINT:#}", entry.entry, tags(entry));
+    let Some(check) = &entry.check else {
+        let (first, rest) = entry.lines.split_first().map_or(("", &[][..]), |(first, rest)| (first, rest));
+        return rest.iter().fold(format!("{STRONG}{}{STRONG:#}{label}", plain(first)), |text, line| {
+            format!("{text}\n  {}", plain(line))
+        });
+    };
+    let mut text =
+        super::explanation(&check.answer.explanation, check.answer.success).replacen('\n', &format!("{label}\n"), 1);
+    text.extend(entry.lines.iter().map(|line| format!("\n  {FAINT}{}{FAINT:#}", plain(line))));
+    if check.paused && !entry.undone {
+        // An explosion's tail is always cut, so the chance is never exact to the last digit.
+        let chance = check
+            .chance
+            .map_or(String::new(), |chance| format!(" ({} to succeed)", percent(chance, f64::MIN_POSITIVE)));
+        text += &format!("\n  `again`{chance} or `stop`?");
+    }
+    text
+}
+
+pub fn log_line(entry: &Logged) -> String {
+    let (title, result, tone) = match entry.check.as_ref().map(|check| &check.answer) {
+        Some(answer) => {
+            let total = if answer.total.is_null() { String::new() } else { format!(" ({})", answer.total) };
+            let [title, result] =
+                [answer.explanation.first(), answer.explanation.last()].map(|line| line.cloned().unwrap_or_default());
+            (title + &total, result, answer.success.map_or(STRONG, |won| if won { GOOD } else { BAD }))
+        }
+        None => {
+            let more = if entry.lines.len() > 5 {
+                vec![counted(entry.lines.len() - 1, "change")]
+            } else {
+                entry.lines.get(1..).unwrap_or_default().to_vec()
+            };
+            (entry.lines.first().cloned().unwrap_or_default(), more.join("; "), anstyle::Style::new())
+        }
+    };
+    let (title, tone) = if entry.undone { (format!("[undone] {title}"), FAINT) } else { (title, tone) };
+    let stop = if result.is_empty() { "" } else { "." };
+    format!(
+        "{FAINT}{:>4}  {}{}{FAINT:#}  {}{stop} {tone}{}{tone:#}",
+        entry.entry,
+        entry.clock,
+        tags(entry).replace(", undone", ""),
+        plain(&title),
+        plain(&result)
+    )
+}
+
+pub fn memories(memories: &[Remembered]) -> String {
+    if memories.is_empty() { "Nothing is remembered yet.".to_owned() } else { lines(memories) }
+}
+
+fn lines(memories: &[Remembered]) -> String {
+    memories.iter().map(|memory| wrapped("  ", &plain(&memory.text))).collect()
+}
+
+pub fn overview(overview: &Overview) -> String {
+    let names = |npc: bool| {
+        let names: Vec<_> =
+            overview.characters.iter().filter(|one| one.npc == npc).map(|one| plain(&one.name)).collect();
+        if names.is_empty() { String::new() } else { wrapped("  ", &names.join(", ")) }
+    };
+    let settings: Vec<_> = overview.settings.iter().map(|(name, value)| format!("{name}={value}")).collect();
+    let waiting: String = overview.paused.iter().map(|entry| log_line(entry) + "\n").collect();
+    let sections = [
+        ("Party", names(false)),
+        ("NPCs", names(true)),
+        ("Waiting for `again` or `stop`", waiting),
+        ("Next on the clock", lines(&overview.timers)),
+    ];
+    let heading =
+        format!("{STRONG}{}{STRONG:#}, {}  {FAINT}{}{FAINT:#}", overview.title, overview.clock, settings.join(" "));
+    sections
+        .iter()
+        .fold(heading.replace("  \u{1b}[2m\u{1b}[0m", "") + "\n", |text, (title, body)| text + &section(title, body))
+}
+
+/// Defaults are left out, except those that follow from other fields.
+pub fn sheet(view: &SheetView, fields: &Fields) -> String {
+    let mut rows: Vec<(String, String)> = Vec::new();
+    for (name, value) in view.sheet.iter() {
+        let Some(field) = fields.fields.iter().find(|field| name.split('.').next() == Some(&field.input.name)) else {
+            continue;
+        };
+        if view.set.iter().any(|set| set == name)
+            || !value.is_nothing() && field.input.default.as_deref() != Some(&value.to_string())
+        {
+            let shown = plain(&format!("{name}={value:#}"));
+            match rows.last_mut().filter(|row| row.0 == field.group) {
+                Some(row) => row.1 += &format!("  {shown}"),
+                None => rows.push((field.group.to_string(), shown)),
+            }
+        }
+    }
+    let heading = format!("{STRONG}{}{STRONG:#}{}\n", plain(&view.name), if view.npc { " (NPC)" } else { "" });
+    heading + &columns(&rows) + &section("Remembered", &lines(&view.remembered))
+}
+
+pub fn fields(fields: &Fields) -> String {
+    let mut text = String::new();
+    for group in fields.fields.chunk_by(|one, other| one.group == other.group) {
+        let alike = group.chunk_by(|one, other| {
+            (takes(&one.input), &one.input.help, one.per_subject)
+                == (takes(&other.input), &other.input.help, other.per_subject)
+        });
+        let line = |fields: &[crate::campaign::FieldDescription]| {
+            let names = fields
+                .iter()
+                .map(|field| format!("{}{}", field.input.name, if field.per_subject { ".SUBJECT" } else { "" }));
+            let (input, names) = (&fields[0].input, listed(names, "and"));
+            let help = if input.help.is_empty() { String::new() } else { format!("{}; ", input.help) };
+            wrapped("  ", &format!("{names} {FAINT}({help}{}){FAINT:#}", takes(input).replace("; required", "")))
+        };
+        text += &section(&group[0].group, &alike.map(line).collect::<String>());
+    }
+    let memory = |memory: &crate::campaign::MemoryDescription| {
+        (
+            format!("{} {}", memory.input.name, memory.keys.join(" ").to_uppercase()),
+            takes(&memory.input).replace("; required", ""),
+        )
+    };
+    text += &section(
+        "Memories, for `remember` and `forget`",
+        &columns(&fields.memories.iter().map(memory).collect::<Vec<_>>()),
+    );
+    let settings: Vec<_> = fields
+        .settings
+        .iter()
+        .map(|input| (input.name.to_string(), format!("{} ({})", input.help, takes(input))))
+        .collect();
+    (text + &section("Settings, for `set campaign`", &columns(&settings))).trim_start().to_owned()
+}
+
+pub fn luck(luck: &Luck) -> String {
+    let by = luck.deviations.map_or(String::new(), |deviations| format!(" ({deviations:+.1} deviations)"));
+    let row = |die: &crate::campaign::DieLuck| {
+        let faces: Vec<_> = die.faces.iter().map(|(face, count)| format!("{face}×{count}")).collect();
+        let (mean, fair, each) = (number(die.mean), number(die.expected_mean), number(die.expected_each));
+        (
+            format!("d{}", die.sides),
+            format!(
+                "{} thrown, mean {mean} against {fair}. Faces, each expected {each} times: {}",
+                die.thrown,
+                faces.join(" ")
+            ),
+        )
+    };
+    format!(
+        "{STRONG}{}{STRONG:#}: {}{by}\n{}",
+        plain(&luck.name),
+        sentence_case(luck.verdict()).to_lowercase(),
+        columns(&luck.dice.iter().map(row).collect::<Vec<_>>())
+    )
+}

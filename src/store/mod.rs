@@ -1,0 +1,6 @@
+//! A campaign's one SQLite file.
+
+mod file;
+mod ledger;
+
+pub use file::Store;
