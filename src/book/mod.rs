@@ -15,7 +15,7 @@ pub use describe::{Description, InputDescription, RuleSummary, ValueDescription}
 pub use expression::Expression;
 pub use library::Library;
 #[cfg(feature = "cli")]
-pub use phrase::{Phrase, input_to_beat, is_number_to_beat, is_rule_id, signed_number};
+pub use phrase::{Phrase, TO_BEAT, input_to_beat, is_number_to_beat, is_rule_id, signed_number};
 pub use request::{Inputs, Operation, Reply, Request};
 pub use rulebook::Book;
 pub use trial::Trial;

@@ -83,6 +83,9 @@ impl Phrase {
         if !self.modifiers.is_empty() {
             let bonus = rule.known_input("bonus")?;
             let given = inputs.iter().find(|given| rule.input(given.0).is_some_and(|input| input.slot == bonus.slot));
+            if given.is_some_and(|(name, value)| crate::study::is_swept(rule, name, value)) {
+                refuse!(BadInput, "a modifier cannot join several values of `bonus`; add it to them instead");
+            }
             let given = given.map_or(Ok(Value::Whole(0)), |given| bonus.accept(given.1))?;
             inputs.set(
                 "bonus",
@@ -93,9 +96,11 @@ impl Phrase {
     }
 }
 
+pub const TO_BEAT: [&str; 2] = ["difficulty", "opponent_result"];
+
 /// The input that `vs NUMBER` gives.
 pub fn input_to_beat(rule: &Rule) -> Option<&'static str> {
-    ["difficulty", "opponent_result"].into_iter().find(|name| rule.input(name).is_some())
+    TO_BEAT.into_iter().find(|name| rule.input(name).is_some())
 }
 
 /// A range counts by its first number.

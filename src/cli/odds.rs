@@ -9,10 +9,10 @@ use super::progress::counting;
 use super::show;
 use crate::base::error::refuse;
 use crate::base::limits;
-use crate::base::wording::{quoted, same_name};
-use crate::book::{Phrase, is_rule_id};
+use crate::base::wording::{folded, quoted, same_name};
+use crate::book::{Phrase, TO_BEAT, is_rule_id, signed_number};
 use crate::report::{self, Chart, Compared, Names, Side, View};
-use crate::study::{Axis, Goal, Measure, Search, Subject, Sweep};
+use crate::study::{Axis, Goal, Measure, Search, Subject, Sweep, entries, room_for};
 use crate::{Expression, Inputs, Named, Odds, Result, Value};
 
 /// What one side's words ask about.
@@ -67,15 +67,23 @@ fn too_many_sides() -> crate::Error {
     crate::Error::new(crate::ErrorKind::Limit, message).with_hint("ask for fewer, or for a table, with no `--view`")
 }
 
-/// A side that opens with NAME=VALUE is the first side with those inputs changed.
+/// A side that opens with NAME=VALUE, `vs` or a modifier is the first side with those changes.
 fn spelt_out(words: &[String], first: &[String]) -> Vec<String> {
-    let name = |word: &String| word.split_once('=').map(|(name, _)| name.to_owned());
-    let is_name = |name: String| name.chars().all(|letter| letter.is_ascii_alphabetic() || "_-".contains(letter));
-    if !name(&words[0]).is_some_and(is_name) || Expression::parse(&words.join(" ")).is_ok() {
+    let is_vs = |word: &str| word.trim_end_matches('.').eq_ignore_ascii_case("vs");
+    let sets = |word: &str| match word.split_once('=') {
+        Some((name, _)) if TO_BEAT.iter().any(|own| same_name(own, name)) => Some("vs".to_owned()),
+        Some((name, _)) => Some(folded(name, "_")),
+        None => is_vs(word).then(|| "vs".to_owned()),
+    };
+    let is_dice = |words: &[String]| Expression::parse(&words.join(" ")).is_ok();
+    let is_modifier = words[0].starts_with(['+', '−']) && signed_number(&words[0]).is_some();
+    let is_setting = sets(&words[0]).is_some_and(|name| name.chars().all(|own| own.is_alphabetic() || own == '_'));
+    if words == first || is_dice(first) || !(is_modifier || is_setting && !is_dice(words)) {
         return words.to_vec();
     }
-    let is_changed = |old: String| words.iter().filter_map(name).any(|new| same_name(&new, &old));
-    first.iter().filter(|word| !name(word).is_some_and(is_changed)).chain(words).cloned().collect()
+    let is_changed = |item: &[String]| words.iter().any(|word| sets(word).is_some() && sets(word) == sets(&item[0]));
+    let kept = first.chunk_by(|word, _| is_vs(word)).filter(|item| !is_changed(item));
+    kept.flatten().chain(words).cloned().collect()
 }
 
 fn notes(subjects: &[Subject]) -> Vec<String> {
@@ -147,8 +155,9 @@ fn answers<'a>(subjects: &'a [Subject], of: Option<&str>) -> Result<Vec<Answered
     if subjects.iter().map(Subject::cells).fold(0, usize::saturating_add) > limits::SIDES_COMPARED {
         return Err(too_many_sides());
     }
-    let mut answers = vec![];
+    let mut answers = Vec::<Answered>::new();
     for subject in subjects {
+        room_for(answers.iter().map(|answer| entries(&answer.odds)).sum())?;
         let (title, sweep) = (subject.title.as_str(), subject.sweep()?);
         let measure = of.map(|name| sweep.measure(Some(name))).transpose()?;
         if subject.axes().is_empty() {
@@ -173,6 +182,11 @@ fn compare(subjects: &[Subject], args: &OddsArgs, context: &Context) -> Result<(
     let sides: Vec<_> = (answers.iter().zip(&names.each))
         .map(|(answer, name)| Side { name, odds: &answer.odds, measure: answer.measure.as_ref().unwrap_or(&usual) })
         .collect();
+    if sides.iter().all(|side| side.distribution().is_none() && side.measure.read(side.odds).is_none())
+        && args.of.is_some()
+    {
+        return Err(sides[0].measure.lacking(&names.title));
+    }
     let view = args.view.unwrap_or_default();
     let is_number = |side: &Side| {
         side.distribution()

@@ -69,20 +69,25 @@ impl Names {
     pub fn new(sides: &[(&str, &Inputs)]) -> Self {
         let mut titles: Vec<_> = sides.iter().map(|side| side.0).collect();
         titles.dedup();
-        let is_shared = |name: &str, value: &Value| sides.iter().all(|side| side.1.get(name) == Some(value));
+        let with_inputs = sides.iter().map(|side| side.1).filter(|inputs| !inputs.is_empty() || titles.len() == 1);
+        let is_shared = |name: &str, value: &Value| with_inputs.clone().all(|own| own.get(name) == Some(value));
         let only = |inputs: &Inputs, shared: bool| -> Inputs {
             let kept = inputs.iter().filter(|(name, value)| is_shared(name, value) == shared);
             kept.map(|(name, value)| (name, value.clone())).collect()
         };
         let name = |&(title, inputs): &(&str, &Inputs)| match setting(&only(inputs, false)) {
-            own if own.is_empty() && titles.len() == 1 && !inputs.is_empty() && sides.len() > 1 => {
+            own if own.is_empty() && titles.len() == 1 && sides.iter().any(|side| side.1 != inputs) => {
                 "as given".to_owned()
             }
             own if own.is_empty() => title.to_owned(),
             own if titles.len() == 1 => own,
             own => format!("{title} {own}"),
         };
-        Self { title: titles.join(" versus "), shared: only(sides[0].1, true), each: sides.iter().map(name).collect() }
+        Self {
+            title: titles.join(" versus "),
+            shared: only(with_inputs.clone().next().unwrap_or(sides[0].1), true),
+            each: sides.iter().map(name).collect(),
+        }
     }
 }
 

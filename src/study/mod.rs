@@ -28,4 +28,6 @@ pub use measure::{Figure, Measure};
 pub use search::{Finding, Goal, Point, Search};
 pub use subject::Subject;
 pub use sweep::{Progress, Refused, Row, Rows, Sweep};
+#[cfg(feature = "cli")]
+pub(crate) use sweep::{entries, room_for};
 pub use table::{Cell, Table};

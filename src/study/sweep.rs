@@ -130,13 +130,10 @@ impl<'a> Sweep<'a> {
 
     /// Every row, held in memory. [`Sweep::write_json`] has no limit on their size.
     pub fn rows(&self, progress: Progress) -> Result<Rows> {
-        let (mut rows, mut entries) = (vec![], 0);
+        let (mut rows, mut held) = (vec![], 0);
         self.each(std::convert::identity, progress, |row: Row| {
-            let distributions = row.odds.iter().flat_map(|odds| odds.values.iter().map(|own| own.1).chain(&odds.total));
-            entries += distributions.map(|distribution| distribution.iter().count() + 1).sum::<usize>();
-            if entries * size_of::<(Value, f64)>() > limits::ODDS_BYTES {
-                refuse!(Limit, "these rows would take more memory than the limit allows; narrow the ranges");
-            }
+            held += row.odds.as_ref().map_or(0, entries);
+            room_for(held)?;
             rows.push(row);
             Ok(())
         })?;
@@ -184,4 +181,17 @@ impl<'a> Sweep<'a> {
             cells,
         })
     }
+}
+
+/// How many chances an answer holds.
+pub fn entries(odds: &Odds) -> usize {
+    odds.values.iter().map(|value| value.1).chain(&odds.total).map(|distribution| distribution.iter().count() + 1).sum()
+}
+
+/// Refuses to hold answers with this many chances among them.
+pub fn room_for(entries: usize) -> Result<()> {
+    if entries * size_of::<(Value, f64)>() > limits::ODDS_BYTES {
+        refuse!(Limit, "these answers together would take more memory than the limit allows; ask for fewer at once");
+    }
+    Ok(())
 }

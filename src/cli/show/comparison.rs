@@ -48,7 +48,9 @@ pub fn spread(sides: &[Side], view: View, lines: usize) -> String {
     let longest = columns.iter().flatten().fold(f64::MIN_POSITIVE, |longest, &chance| longest.max(chance));
     let row = |band: usize| {
         let each = sides.iter().zip(&columns).flat_map(|(side, column)| {
-            [percent(column[band], side.odds.error_bound), bar(column[band] / longest, BAR / sides.len() as f64)]
+            let is_absent = column[band] == 0.0 && band >= spread.numbers;
+            let chance = if is_absent { "–".to_owned() } else { percent(column[band], side.odds.error_bound) };
+            [chance, bar(column[band] / longest, BAR / sides.len() as f64)]
         });
         std::iter::once(spread.label(band, view)).chain(each).collect()
     };

@@ -3,7 +3,7 @@ use std::fmt::Write;
 
 use maud::{Markup, html};
 
-use super::scale::{every, linear};
+use super::scale::{linear, thinned};
 use super::{Chart, MARGIN, WIDTH, at, axis_titles, described, labels_below, shortened, text_width};
 use crate::base::wording::sentence_case;
 use crate::report::{cell_text, number, refusals, setting, shade};
@@ -43,12 +43,14 @@ pub fn map(table: &Table, rows: &Axis, columns: &Axis) -> Chart {
         let (x, y) = (|column: f64| left + width * column, |row: f64| top + height * row);
         let bottom = y(down as f64);
 
+        let names: Vec<_> = names.into_iter().enumerate().map(|(row, name)| (y(row as f64 + 0.5), name)).collect();
         let extent = table.extent();
         let shades: Vec<_> = table.cells.iter().map(|cell| Some(shade(cell.figure()?, extent, SHADES))).collect();
         let texts: Vec<_> = table.cells.iter().map(|cell| cell_text(cell, if width < 50.0 { 0 } else { 1 })).collect();
         let texts_fit = height >= 14.0 && texts.iter().all(|text| text_width(text) <= width);
         let labels = columns.values.iter().enumerate().map(|(place, value)| (x(place as f64 + 0.5), value.to_string()));
         let (labels, depth) = labels_below(&labels.collect::<Vec<_>>(), bottom);
+        let below = (x(across as f64 / 2.0), bottom + depth + 18.0);
         let markup = html! {
             (key)
             g transform=(format!("matrix({width:.4} 0 0 {height:.4} {left} {top})")) shape-rendering="crispEdges" {
@@ -59,19 +61,20 @@ pub fn map(table: &Table, rows: &Axis, columns: &Axis) -> Chart {
                     g text-anchor="middle" font-size="11" fill=(ink) {
                         @for (cell, text) in texts.iter().enumerate() {
                             @if shades[cell].map(|shade| shade >= SHADES * 9 / 20) == inked {
-                                text x=(at(x((cell % across) as f64 + 0.5))) y=(at(y((cell / across) as f64 + 0.5) + 4.0)) { (text) }
+                                text x=(at(x((cell % across) as f64 + 0.5)))
+                                    y=(at(y((cell / across) as f64 + 0.5) + 4.0)) { (text) }
                             }
                         }
                     }
                 }
             }
             g text-anchor="end" font-size="12" {
-                @for (row, name) in names.iter().enumerate().step_by(every(15.0, height)) {
-                    text x=(at(left - 6.0)) y=(at(y(row as f64 + 0.5) + 4.0)) { (name) }
+                @for (y, name) in thinned(&names, 15.0, height) {
+                    text x=(at(left - 6.0)) y=(at(y + 4.0)) { (name) }
                 }
             }
             (labels)
-            (axis_titles(&column_title, (x(across as f64 / 2.0), bottom + depth + 18.0), &row_title, top.midpoint(bottom)))
+            (axis_titles(&column_title, below, &row_title, top.midpoint(bottom)))
         };
         (markup, bottom + depth + 22.0)
     })
@@ -98,7 +101,9 @@ fn key(table: &Table, top: f64) -> Markup {
     html! {
         text x=(left - 10.0) y=(top + 11.0) text-anchor="end" font-weight="bold" { (shortened(&table.label, 50)) }
         g shape-rendering="crispEdges" {
-            @for shade in 0..SHADES { path d=(format!("M{} {top}h{step}v12h-{step}z", left + step * shade as f64)) fill=(colour(shade)) {} }
+            @for shade in 0..SHADES {
+                path d=(format!("M{} {top}h{step}v12h-{step}z", left + step * shade as f64)) fill=(colour(shade)) {}
+            }
         }
         @for (share, anchor) in [(0.0, "start"), (0.5, "middle"), (1.0, "end")] {
             text x=(left + KEY_WIDTH * share) y=(top + 27.0) text-anchor=(anchor) font-size="11" {

@@ -15,6 +15,8 @@ use crate::study::{Axis, Cell, Table};
 use crate::{Result, Value};
 
 const WIDTH: f64 = 720.0;
+/// The most bars, or points of a curve, for a distribution.
+const POINTS: usize = 120;
 const MARGIN: f64 = 20.0;
 /// About the width of a letter at the usual size.
 const LETTER: f64 = 7.0;
@@ -37,19 +39,23 @@ pub struct Chart {
 impl Chart {
     /// The distribution of one side or of several. With no shape given, the one that suits is chosen.
     pub fn of_sides(title: &str, subtitle: &str, sides: &[Side], view: View, shape: Option<Shape>) -> Result<Self> {
-        let spread = Spread::new(sides, 120);
+        let spread = Spread::new(sides, POINTS).filled(POINTS);
         let is_numeric = spread.numbers > 0;
         let drawn = |band: &usize| !is_numeric || (*band < spread.numbers && !spread.bands[*band].is_tail);
         let bands: Vec<_> = (0..spread.bands.len()).filter(drawn).collect();
-        let series = |(place, side): (usize, &Side)| {
-            let column = spread.column(place, view);
-            Series {
-                name: side.name.to_owned(),
-                figures: bands.iter().map(|&band| column.get(band).copied()).collect(),
-            }
-        };
         let ends =
             |band: usize| [&spread.bands[band].from, &spread.bands[band].to].map(|end| end.as_f64().unwrap_or(0.0));
+        let width =
+            |band: usize| if view == View::Exactly { (ends(band)[1] - ends(band)[0]).floor() + 1.0 } else { 1.0 };
+        let widest = bands.iter().map(|&band| width(band)).fold(1.0, f64::max);
+        // Where values are gathered the last band may be short, and its sum would look like a fall.
+        let values_in =
+            |band| if bands.last() == Some(&band) && width(bands[0]) == widest { width(band) } else { widest };
+        let series = |(place, side): (usize, &Side)| {
+            let column = spread.column(place, view);
+            let figures = bands.iter().map(|&band| Some(column.get(band)? / values_in(band))).collect();
+            Series { name: side.name.to_owned(), figures }
+        };
         let position = |&band: &usize| match (view, ends(band)) {
             (View::Exactly, [from, to]) => from.midpoint(to),
             (View::AtLeast, [end, _]) | (View::AtMost, [_, end]) => end,
@@ -59,12 +65,11 @@ impl Chart {
             false => Across::Words(bands.iter().map(|&band| spread.label(band, view)).collect()),
         };
         let mut notes = vec![];
-        if view == View::Exactly && bands.iter().any(|&band| spread.bands[band].from != spread.bands[band].to) {
-            let widest = bands.iter().map(|&band| ends(band)[1] - ends(band)[0]).fold(0.0, f64::max);
-            notes.push(format!("Values are gathered {} at a time.", widest.floor() + 1.0));
+        if widest > 1.0 {
+            notes.push(format!("Each chance is the mean for {widest} values in a row."));
         }
         if spread.bands.iter().any(|band| band.is_tail) {
-            notes.push("Tails of under 0.2% are not drawn.".to_owned());
+            notes.push("Tails of 0.2% or less are not drawn.".to_owned());
         }
         if is_numeric && spread.bands.len() > spread.numbers {
             notes.push("The chance that there is no number is not drawn.".to_owned());
@@ -139,7 +144,7 @@ impl Chart {
             let wrapped = textwrap::wrap(text, ((WIDTH - 2.0 * MARGIN) / letter) as usize);
             wrapped.iter().filter(|line| !line.is_empty()).map(|line| plain(line)).collect()
         };
-        let (titles, subtitles) = (lines(&shortened(title, 180), 10.5), lines(&shortened(subtitle, 270), LETTER));
+        let (titles, subtitles) = (lines(&shortened(title, 180), 12.0), lines(&shortened(subtitle, 270), LETTER));
         let notes: Vec<_> = notes.iter().flat_map(|note| lines(note, 6.2)).collect();
         let below_title = 12.0 + 22.0 * titles.len() as f64;
         let (drawing, bottom) = draw(below_title + 18.0 * subtitles.len() as f64 + 14.0);
@@ -163,7 +168,8 @@ impl Chart {
     pub fn svg(&self, is_file: bool) -> Markup {
         html! {
             svg xmlns="http://www.w3.org/2000/svg" viewBox=(format!("0 0 {WIDTH} {}", self.height)) role="img"
-                width=[is_file.then_some(WIDTH)] height=[is_file.then_some(self.height)] color=[is_file.then_some("#1f2328")]
+                width=[is_file.then_some(WIDTH)] height=[is_file.then_some(self.height)]
+                color=[is_file.then_some("#1f2328")]
                 fill="currentColor" font-family="system-ui, sans-serif" font-size="13" {
                 title { (self.title) }
                 desc { (self.description) }
@@ -216,12 +222,10 @@ fn axis_titles(across: &str, (x, y): (f64, f64), up: &str, middle: f64) -> Marku
 /// Labels under an axis, each with its place, and the height that they take. Crowded ones slant or thin out.
 fn labels_below(labels: &[(f64, String)], top: f64) -> (Markup, f64) {
     let labels: Vec<_> = labels.iter().map(|(x, label)| (at(*x), shortened(label, 24))).collect();
-    let room = labels.get(1).map_or(WIDTH, |second| {
-        (labels[labels.len() - 1].0 - labels[0].0).max(second.0 - labels[0].0) / (labels.len() - 1) as f64
-    });
+    let room = labels.get(1).map_or(WIDTH, |second| second.0 - labels[0].0);
     let widest = labels.iter().map(|label| text_width(&label.1)).fold(0.0, f64::max);
     let slants = widest > 5.0 * LETTER && widest + 4.0 > room;
-    let shown = labels.iter().step_by(scale::every(if slants { 20.0 } else { widest + 4.0 }, room));
+    let shown = scale::thinned(&labels, if slants { 20.0 } else { widest + 4.0 }, room);
     let markup = html! {
         g text-anchor=(if slants { "end" } else { "middle" }) font-size="12" {
             @for (x, label) in shown {

@@ -85,6 +85,7 @@ impl Plot {
         };
         let (labels, depth) = labels_below(&labels, bottom);
         let (xs, slot) = (places.iter().map(|&place| x(place)).collect::<Vec<_>>(), x(first + gap) - x(first));
+        let below = (left.midpoint(right), bottom + depth + 18.0);
         let rule = |tick: f64| format!("M{} {}H{right}", at(left), at(y(tick)));
         let markup = html! {
             (legend)
@@ -97,20 +98,23 @@ impl Plot {
             }
             path d=(rule(0.0)) stroke="currentColor" opacity=".7" {}
             (labels)
-            (axis_titles(&self.across_title, (left.midpoint(right), bottom + depth + 18.0), &self.up_title, top.midpoint(bottom)))
+            (axis_titles(&self.across_title, below, &self.up_title, top.midpoint(bottom)))
         };
         (markup, bottom + depth + 22.0)
     }
 
     fn bars(&self, line: usize, xs: &[f64], slot: f64, y: impl Fn(f64) -> f64) -> Markup {
         let count = self.series.len() as f64;
-        let width = ((slot * 0.84).min(64.0 * count) / count).max(0.5);
+        // Gaps between thin bars would only flicker.
+        let filled = if slot < 9.0 { slot + 0.3 } else { (slot * 0.84).min(64.0 * count) };
+        let width = (filled / count).max(0.5);
         let bar = |(x, figure): (&f64, &Option<f64>)| {
             let left = at(x + width * (line as f64 - count / 2.0));
             let end = y(figure.filter(|&figure| figure != 0.0)?);
             Some(format!("M{left} {}V{}h{}V{0}z", at(y(0.0)), at(end), at(width)))
         };
-        html! { path d=(xs.iter().zip(&self.series[line].figures).filter_map(bar).collect::<String>()) fill=(COLOURS[line]) {} }
+        let path: String = xs.iter().zip(&self.series[line].figures).filter_map(bar).collect();
+        html! { path d=(path) fill=(COLOURS[line]) {} }
     }
 
     /// A curve breaks where a figure is missing. Its points are marked where they are few, or stand alone.
@@ -127,7 +131,9 @@ impl Plot {
         }
         html! {
             (stroke(line, &path))
-            @if !dots.is_empty() { path d=(dots) stroke=(COLOURS[line % COLOURS.len()]) stroke-width="6" stroke-linecap="round" {} }
+            @if !dots.is_empty() {
+                path d=(dots) stroke=(COLOURS[line % COLOURS.len()]) stroke-width="6" stroke-linecap="round" {}
+            }
         }
     }
 

@@ -4,9 +4,11 @@ fn round_step(least: f64) -> f64 {
     [1.0, 2.0, 5.0].into_iter().map(|digit| digit * power).find(|&step| step >= least * 0.999).unwrap_or(10.0 * power)
 }
 
-/// One label in how many to show, when each needs more room than it has.
-pub fn every(needed: f64, room: f64) -> usize {
-    round_step((needed / room.max(0.001)).max(1.0)) as usize
+/// As many of the placed labels as fit, when each needs more room than it has. Round numbers are kept first.
+pub fn thinned(labels: &[(f64, String)], needed: f64, room: f64) -> impl Iterator<Item = &(f64, String)> {
+    let every = round_step((needed / room.max(0.001)).max(1.0)) as usize;
+    let is_round = |label: &(f64, String)| label.1.parse().is_ok_and(|number: i64| number % every as i64 == 0);
+    labels.iter().skip(labels.iter().take(every).position(is_round).unwrap_or(0)).step_by(every)
 }
 
 /// Round numbers that take in `low` and `high`, in about `most` steps of at least `finest`.
@@ -25,6 +27,9 @@ impl Ticks {
 
     pub fn label(&self, value: f64, is_chance: bool) -> String {
         let (times, unit) = if is_chance { (100.0, "%") } else { (1.0, "") };
+        if value == 0.0 {
+            return format!("0{unit}");
+        }
         let places = (-(self.step * times).log10() - 1e-9).ceil().max(0.0) as usize;
         format!("{:.places$}{unit}", value * times)
     }
