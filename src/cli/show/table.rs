@@ -1,6 +1,6 @@
 use std::io::IsTerminal;
 
-use anstyle::{Ansi256Color, Style};
+use anstyle::Ansi256Color;
 use textwrap::core::display_width;
 
 use super::odds::{BAR, bar, heading};
@@ -87,7 +87,7 @@ fn grid(rows: &Axis, columns: &Axis, cells: &[Cell], extent: (f64, f64)) -> Stri
 /// The mark has the colour of its background, so it shows only where colours are dropped.
 fn shaded(text: &str, shade: usize) -> String {
     let (mark, paper, ink) = SHADES[shade];
-    let on_paper = |ink: u8| Style::from(Ansi256Color(ink).on(Ansi256Color(paper)));
+    let on_paper = |ink: u8| Ansi256Color(ink).on(Ansi256Color(paper));
     format!("{}{text}{}{mark}{1:#}", on_paper(ink), on_paper(paper))
 }
 
