@@ -29,6 +29,8 @@ mod campaign;
 pub mod cli;
 mod compile;
 mod dice;
+#[cfg(feature = "cli")]
+mod exchange;
 mod odds;
 mod play;
 mod program;

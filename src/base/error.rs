@@ -64,6 +64,12 @@ impl Error {
         self
     }
 
+    /// Puts where it happened before the cause.
+    pub(crate) fn within(mut self, place: &str) -> Self {
+        self.0.message = format!("{place}: {}", self.0.message);
+        self
+    }
+
     pub(crate) fn about(mut self, inputs: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.0.inputs = inputs.into_iter().map(Into::into).collect();
         self

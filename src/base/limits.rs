@@ -35,5 +35,15 @@ pub const SIDES_COMPARED: usize = 12;
 /// Chances in one view of a comparison, as CSV or JSON.
 #[cfg(feature = "cli")]
 pub const LISTED_CHANCES: usize = 500_000;
+/// A spreadsheet's file, and the text in its cells.
+pub const SPREADSHEET_BYTES: u64 = 20_000_000;
+pub const SPREADSHEET_ROWS: u64 = 50_000;
+/// Cells that hold anything.
+pub const SPREADSHEET_CELLS: u64 = 500_000;
+pub const WORKBOOK_TABS: usize = 100;
+/// A workbook once it is unzipped.
+pub const UNPACKED_BYTES: u64 = 100_000_000;
+/// A whole campaign as JSON.
+pub const ARCHIVE_BYTES: u64 = 2_000_000_000;
 /// The most probability that an answer of odds may leave out.
 pub const ERROR_BOUND: f64 = 1e-12;

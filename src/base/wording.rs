@@ -53,6 +53,12 @@ pub fn listed(items: impl IntoIterator<Item = impl Display>, last_joint: &str) -
     if items.is_empty() { last } else { format!("{} {last_joint} {last}", items.join(", ")) }
 }
 
+/// As [`listed`], with those after the first `most` only counted.
+pub fn some_of(items: &[String], most: usize, last_joint: &str) -> String {
+    let more = (items.len() > most).then(|| counted(items.len() - most, "other"));
+    listed(items.iter().take(most).chain(&more), last_joint)
+}
+
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

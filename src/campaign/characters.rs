@@ -3,12 +3,12 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::entry::{Kind, Logged};
 use super::journal::{Campaign, decoded};
-use super::key::{Key, Part};
+use super::key::Key;
 use super::memory::Audience;
 use super::reader::field_name;
 use crate::base::error::{Error, ErrorKind, Result, refuse};
 use crate::base::named::Named;
-use crate::base::wording::{counted, is_plain, listed, nearest, quoted};
+use crate::base::wording::{is_plain, nearest, quoted, some_of};
 use crate::book::signed_number;
 use crate::program::Input;
 use crate::value::Value;
@@ -87,9 +87,8 @@ impl<'a> Campaign<'a> {
                     .with_hint(near.unwrap_or_else(|| "`show` lists the characters, and `add` makes one".to_owned())))
             }
             _ => {
-                let more = (found.len() > 10).then(|| counted(found.len() - 10, "other"));
-                let names = found.iter().take(10).map(|one| one.name.clone()).chain(more);
-                refuse!(UnknownName, "{} could be {}; type more of the name", quoted(typed), listed(names, "or"))
+                let names: Vec<_> = found.iter().map(|one| one.name.clone()).collect();
+                refuse!(UnknownName, "{} could be {}; type more of the name", quoted(typed), some_of(&names, 10, "or"))
             }
         }
     }
@@ -126,7 +125,7 @@ impl<'a> Campaign<'a> {
     }
 
     /// Takes a name for a character.
-    pub(super) fn enrol(&mut self, id: u32, name: &str, npc: bool) -> Result<Character> {
+    pub fn enrol(&mut self, id: u32, name: &str, npc: bool) -> Result<Character> {
         let (name, key) = (name.trim().nfc().collect::<String>(), matched(name));
         match self.character_named(&name)? {
             _ if key.is_empty() || name.chars().count() > NAME_LETTERS => {
@@ -207,37 +206,6 @@ impl<'a> Campaign<'a> {
         let name = self.name_of(id)?;
         self.enrol(id, &name, npc)?;
         Ok(format!("{name} is {}", if npc { "an NPC" } else { "one of the party" }))
-    }
-
-    /// The field, or the memory with this character as its only key, that a typed name means.
-    pub(super) fn place(&self, id: u32, typed: &str) -> Result<(Key, &'a Input)> {
-        let (name, sheet) = (field_name(typed), self.sheet);
-        let (family, subject) =
-            name.split_once('.').map_or((name.as_str(), None), |(family, subject)| (family, Some(subject)));
-        let own_memories =
-            || sheet.memories.iter().filter(|(_, memory)| matches!(&memory.keys[..], [(role, _)] if role != "subject"));
-        let names = || sheet.fields.keys().chain(own_memories().map(|memory| memory.0)).map(|name| name.as_str());
-        let by_subject = || sheet.fields.iter().filter(|field| field.1.per_subject).map(|field| field.0);
-        match (sheet.fields.get(family), own_memories().find(|memory| *memory.0 == name), subject) {
-            (Some(field), _, Some(subject)) if field.per_subject => {
-                super::case::subject(subject).map(|_| (Key::Field(id, name.clone()), &field.input))
-            }
-            (Some(field), _, None) => Ok((Key::Field(id, name), &field.input)),
-            (None, Some((_, memory)), _) => Ok((Key::Memory(name, vec![Part::Character(id)]), &memory.input)),
-            _ => {
-                let hint = match nearest(family, names()).filter(|_| subject.is_none()) {
-                    Some(near) => format!("did you mean `{near}`?"),
-                    None if by_subject().next().is_none() => "`show --fields` lists them".to_owned(),
-                    None => {
-                        let own =
-                            listed(by_subject().map(|field| format!("{field}.{}", subject.unwrap_or(family))), "or");
-                        format!("`show --fields` lists them, and one of your own is written as {own}")
-                    }
-                };
-                Err(Error::new(ErrorKind::UnknownName, format!("a sheet has no field {}", quoted(typed)))
-                    .with_hint(hint))
-            }
-        }
     }
 
     pub fn rename(&mut self, old: &str, new: &str) -> Result<Logged> {

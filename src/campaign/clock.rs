@@ -43,6 +43,11 @@ pub enum End {
 }
 
 impl Clock {
+    /// Whether waiting could have led here.
+    pub fn is_possible(self) -> bool {
+        [self.minute, self.round, self.encounter, self.rest].iter().all(|part| (0..LONGEST * LONGEST).contains(part))
+    }
+
     pub fn end_of(self, lasting: Lasting, amount: i64) -> Result<End> {
         if !(0..=LONGEST).contains(&amount) {
             refuse!(BadInput, "a time must be from 0 to {LONGEST} minutes or rounds, not {amount}");

@@ -46,6 +46,8 @@ pub trait Ledger {
     fn last_character(&self) -> Result<u32>;
     /// Seconds since 1970.
     fn now(&self) -> u64;
+    /// Empties a ledger that has no more than its first entry.
+    fn clear(&self) -> Result<()>;
     fn append(&self, entry: &Entry) -> Result<()>;
 }
 
@@ -132,7 +134,7 @@ impl<'a> Campaign<'a> {
         Ok(entry.logged(false))
     }
 
-    pub(super) fn note(&mut self, kind: Kind, lines: Vec<String>, characters: Vec<u32>) -> Result<Logged> {
+    pub fn note(&mut self, kind: Kind, lines: Vec<String>, characters: Vec<u32>) -> Result<Logged> {
         self.record(self.draft(kind, lines, characters)?)
     }
 

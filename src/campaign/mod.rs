@@ -16,6 +16,7 @@ mod key;
 mod luck;
 mod memory;
 mod mistakes;
+mod places;
 mod players;
 mod procedures;
 mod reader;

@@ -80,6 +80,32 @@ pub enum Command {
         /// A character; the party unless given
         name: Option<String>,
     },
+    /// Read characters from a spreadsheet, or a whole campaign from JSON
+    #[command(
+        after_help = "A spreadsheet has a row for each character, under headings such as `Name` and `Social Defense`.
+A name that is already here is updated from the cells that are filled.
+
+Examples:
+  rollbook import party.xlsx
+  rollbook import villains.csv --npc
+  rollbook import backup.json --campaign restored.rollbook"
+    )]
+    Import {
+        /// A .csv, .tsv, .xlsx or .json file
+        file: PathBuf,
+        /// They are NPCs, unless an `npc` column says otherwise
+        #[arg(long)]
+        npc: bool,
+    },
+    /// Write the sheets as CSV, or the whole campaign as JSON
+    #[command(after_help = "Examples:\n  rollbook export sheets.csv\n  rollbook export backup.json")]
+    Export {
+        /// A .csv, .tsv or .json file; JSON on standard output unless given
+        file: Option<PathBuf>,
+        /// Replace the file if it is there
+        #[arg(long, requires = "file")]
+        force: bool,
+    },
     /// Start, test or copy from a book of your own
     #[command(subcommand)]
     Book(BookCommand),

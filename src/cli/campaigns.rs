@@ -3,11 +3,9 @@ use super::context::Context;
 use super::{hand, show};
 use crate::Result;
 use crate::campaign::{Campaign, Cup, Logged, Shelved};
-use crate::store::Store;
+use crate::store::{PAGE, Store};
 use crate::table::{self, fresh_dice};
 
-/// How many entries the log reads at a time, so that a slow reader never keeps others from writing.
-const PAGE: u64 = 500;
 /// How many entries the log shows as text, unless asked for more.
 const LATEST: u64 = 20;
 

@@ -7,6 +7,7 @@ mod campaign_odds;
 mod campaigns;
 mod checks;
 mod context;
+mod files;
 mod hand;
 mod odds;
 mod odds_args;
@@ -59,6 +60,8 @@ fn run(command: Option<Command>, context: &mut Context) -> Result<()> {
         Some(Command::Show(what)) => campaigns::show(&what, context),
         Some(Command::Log(log)) => campaigns::log(&log, context),
         Some(Command::Luck { name }) => campaigns::luck(name.as_deref(), context),
+        Some(Command::Import { file, npc }) => files::import(&file, npc, context),
+        Some(Command::Export { file, force }) => files::export(file.as_deref(), force, context),
         Some(Command::Roll(roll)) => checks::roll(roll, context),
         Some(Command::Rules { words }) => books::rules(&words.join(" "), context),
         Some(Command::Batch) => batch::batch(context),

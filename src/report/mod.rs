@@ -14,6 +14,6 @@ pub use chart::{Chart, Shape};
 pub use comparison::{Compared, Names, PERCENTILES, Side, in_full, setting};
 pub use figures::{number, percent};
 pub use recap::recap;
-pub use sheet::{search_csv, sides_csv, table_csv};
+pub use sheet::{search_csv, sides_csv, spreadsheet_text, table_csv};
 pub use spread::{Spread, View};
 pub use summary::{consequences, takes};

@@ -6,7 +6,9 @@ use crate::{Error, ErrorKind, Result, Value};
 
 /// A spreadsheet would run text that opens like a formula, so it gets the apostrophe that marks text.
 pub fn spreadsheet_text(text: &str) -> String {
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '−', '@']) || text.starts_with(['\t', '\r']);
+    // One that has such apostrophes already gets another, so that an import can always take one off.
+    let is_formula = text.trim_start_matches('\'').trim_start().starts_with(['=', '+', '-', '−', '@'])
+        || text.starts_with(['\t', '\r']);
     if is_formula { format!("'{text}") } else { text.to_owned() }
 }
 

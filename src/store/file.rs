@@ -17,6 +17,8 @@ pub const FORMAT: usize = MIGRATIONS.len();
 const APPLICATION_ID: [u8; 4] = *b"Roll";
 /// How long to wait for another program that is writing.
 const PATIENCE: Duration = Duration::from_secs(30);
+/// How many entries to read at a time, so that a slow reader never keeps others from writing.
+pub const PAGE: u64 = 500;
 
 /// An open campaign file.
 pub struct Store {
@@ -45,6 +47,10 @@ fn failed(path: &Path, cause: impl std::fmt::Display) -> Error {
     Error::new(ErrorKind::System, format!("{}: {cause}", path.display()))
 }
 
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
 /// A rollback journal, and not a write-ahead log, so that every commit is in the one file. `EXTRA` also syncs the
 /// folder once the journal is deleted, without which a power cut could bring the journal back and undo the commit.
 fn connect(path: &Path) -> Result<Connection> {
@@ -71,7 +77,7 @@ impl Store {
         if path.symlink_metadata().is_ok() {
             return Err(taken());
         }
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let folder = folder_of(path);
         let draft = tempfile::Builder::new()
             .prefix(".rollbook-")
             .tempfile_in(folder)

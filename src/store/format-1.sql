@@ -1,7 +1,9 @@
 -- The journal. Everything but the last two tables follows from it, and is kept only so that nothing need be replayed.
 CREATE TABLE entries (id INTEGER PRIMARY KEY, undoable INTEGER NOT NULL, body TEXT NOT NULL) STRICT;
 CREATE TRIGGER entries_stay BEFORE UPDATE ON entries BEGIN SELECT RAISE(ABORT, 'the journal is append-only'); END;
-CREATE TRIGGER entries_last BEFORE DELETE ON entries BEGIN SELECT RAISE(ABORT, 'the journal is append-only'); END;
+-- A campaign that has only its first entry may give way to an imported one.
+CREATE TRIGGER entries_last BEFORE DELETE ON entries WHEN (SELECT max(id) FROM entries) > 1
+  BEGIN SELECT RAISE(ABORT, 'the journal is append-only'); END;
 
 -- Each key's present value, with the first two characters that it is about and the soonest of its ends.
 CREATE TABLE state (key TEXT PRIMARY KEY, value TEXT NOT NULL, who INTEGER, other INTEGER, due INTEGER) STRICT, WITHOUT ROWID;

@@ -183,6 +183,10 @@ impl Ledger for Sqlite<'_> {
         SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs())
     }
 
+    fn clear(&self) -> Result<()> {
+        self.0.execute_batch("DELETE FROM entries; DELETE FROM state; DELETE FROM told").map_err(sql)
+    }
+
     fn append(&self, entry: &Entry) -> Result<()> {
         let (id, body) = (signed(entry.id), serde_json::to_string(entry).map_err(damaged)?);
         self.run("INSERT INTO entries VALUES (?, ?, ?)", params![id, entry.can_be_undone(), body])?;

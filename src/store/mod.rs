@@ -3,4 +3,4 @@
 mod file;
 mod ledger;
 
-pub use file::Store;
+pub use file::{FORMAT, PAGE, Store, folder_of};

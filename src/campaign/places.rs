@@ -1,0 +1,80 @@
+//! The places on one character's sheet: its fields, and the memories that have the character as their only key.
+
+use indexmap::IndexMap;
+use smol_str::SmolStr;
+
+use super::fact::{Edit, Fact};
+use super::journal::{Campaign, decoded};
+use super::key::{Key, Part};
+use super::memory::Audience;
+use super::reader::field_name;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::wording::{listed, nearest, quoted};
+use crate::program::{Input, Memory};
+use crate::syntax::tree::Change;
+use crate::value::Value;
+
+fn is_own(memory: &Memory) -> bool {
+    matches!(&memory.keys[..], [(role, _)] if role != "subject")
+}
+
+impl<'a> Campaign<'a> {
+    pub fn places(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let memories = self.sheet.memories.iter().filter(|memory| is_own(memory.1)).map(|memory| memory.0);
+        self.sheet.fields.keys().chain(memories).map(SmolStr::as_str)
+    }
+
+    pub fn known_place(&self, id: u32, typed: &str) -> Option<(Key, &'a Input)> {
+        let (name, sheet) = (field_name(typed), self.sheet);
+        let field = match name.split_once('.') {
+            Some((family, subject)) => {
+                sheet.fields.get(family).filter(|field| field.per_subject && super::case::subject(subject).is_ok())
+            }
+            None => sheet.fields.get(&name),
+        };
+        match (field, sheet.memories.get(&name).filter(|memory| is_own(memory))) {
+            (Some(field), _) => Some((Key::Field(id, name), &field.input)),
+            (None, memory) => Some((Key::Memory(name, vec![Part::Character(id)]), &memory?.input)),
+        }
+    }
+
+    pub(super) fn place(&self, id: u32, typed: &str) -> Result<(Key, &'a Input)> {
+        if let Some(place) = self.known_place(id, typed) {
+            return Ok(place);
+        }
+        let name = field_name(typed);
+        let subject = name.split_once('.').map(|(_, subject)| super::case::subject(subject)).transpose()?;
+        let by_subject = self.sheet.fields.iter().filter(|field| field.1.per_subject);
+        let own = listed(by_subject.map(|field| format!("{}.{}", field.0, subject.as_ref().unwrap_or(&name))), "or");
+        let hint = match nearest(&name, self.places()).filter(|_| subject.is_none()) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None if own.is_empty() => "`show --fields` lists them".to_owned(),
+            None => format!("`show --fields` lists them, and one of your own is written as {own}"),
+        };
+        Err(Error::new(ErrorKind::UnknownName, format!("a sheet has no field {}", quoted(typed))).with_hint(hint))
+    }
+
+    /// Sets a place. One that has this value already keeps its timed changes.
+    pub fn write_in(&mut self, id: u32, name: &str, value: Value) -> Result<()> {
+        match self.place(id, name)? {
+            (key, input)
+                if self.get::<Fact>(&key)?.is_some_and(|own| input.accept(&own.value).as_ref() == Ok(&value)) =>
+            {
+                Ok(())
+            }
+            (key @ Key::Field(..), _) => self.edit(&key, &Edit::lasting(Change::Set, value), None, Audience::Everyone),
+            (key, _) => self.overrule(&key, value, None, Audience::Everyone).map(drop),
+        }
+    }
+
+    /// The lasting value of each field that has been given one.
+    pub fn written_in(&self, id: u32) -> Result<IndexMap<SmolStr, Value>> {
+        let mut fields = IndexMap::new();
+        for (key, fact) in self.ledger.about(id)? {
+            if let Key::Field(_, name) = key {
+                fields.extend(Some((name, decoded::<Fact>(fact)?.value)).filter(|field| !field.1.is_null()));
+            }
+        }
+        Ok(fields)
+    }
+}
