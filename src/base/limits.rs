@@ -12,12 +12,20 @@ pub const NESTING: u32 = 64;
 /// Numbers, dice and names in one expression.
 pub const TERMS: u32 = 1_000;
 pub const EXPRESSION_BYTES: usize = 100_000;
+pub const NAME_BYTES: usize = 100;
 pub const LIST_ENTRIES: usize = 10_000;
+pub const LIST_TEXT_BYTES: usize = 100_000;
 pub const TEXT_BYTES: usize = 4_000;
 pub const EXPLANATION_BYTES: usize = 16_000_000;
 /// Expressions and statements in one rule, once its parts and functions are spliced in.
 pub const RULE_SIZE: usize = 50_000;
-pub const BOOK_BYTES: usize = 10_000_000;
+/// Expressions, statements, parts and functions inside one another.
+pub const RULE_DEPTH: u32 = 250;
+/// A rule's inputs, and its values.
+pub const NAMES_IN_RULE: usize = 200;
+pub const BOOK_BYTES: usize = 3_000_000;
+/// As `RULE_SIZE`, for all of a book's declarations together.
+pub const BOOK_SIZE: usize = 2_000_000;
 /// Expressions worked out, turn after turn of a loop, in one check.
 pub const PLAY_STEPS: u64 = 20_000_000;
 /// Work for one answer of odds. A unit is about one multiplication of chances.

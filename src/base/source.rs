@@ -32,7 +32,7 @@ pub struct Place {
 
 impl Place {
     pub(crate) fn new(file: Option<&str>, text: &str, range: Range<usize>) -> Self {
-        let start = text.floor_char_boundary(range.start);
+        let start = text[..text.floor_char_boundary(range.start)].trim_end_matches('\r').len();
         let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
         let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |at| start + at);
         let end = text.ceil_char_boundary(range.end).clamp(start, line_end);

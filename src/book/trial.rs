@@ -6,7 +6,7 @@ use super::request::Inputs;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::dice::{DiceSource, Die, Generator, Wanted};
-use crate::program::{Input, Kind, Rule};
+use crate::program::{Act, Expr, Input, Kind, Rule, Statement, slots};
 use crate::value::Value;
 
 /// What came of trying a rule on inputs drawn from its declarations.
@@ -76,6 +76,16 @@ impl Rule {
     pub fn try_out(&self, draws: usize) -> Result<Trial> {
         let (mut dice, mut answered) = (Generator::seeded(0), 0);
         let mut unseen: BTreeSet<&SmolStr> = self.outcomes.iter().collect();
+        // These come of stopping at a pause, which only a campaign does.
+        Statement::walk(&self.body, &mut |act| {
+            if let Act::Pause { stopped, .. } = act {
+                Statement::walk(stopped, &mut |act| {
+                    if let Act::Set(slots::OUTCOME, Expr::Const(Value::Word(outcome))) = act {
+                        unseen.remove(outcome);
+                    }
+                });
+            }
+        });
         // Where an outcome is rare, look longer before calling it impossible.
         for draw in 0..10 * draws {
             if draw >= draws && unseen.is_empty() {
@@ -98,9 +108,7 @@ impl Rule {
 fn shown_by(fault: Error, inputs: &Inputs) -> Error {
     let given: Vec<_> =
         inputs.iter().filter(|input| !input.1.is_null()).map(|(name, value)| format!("{name}={value}")).collect();
-    fault.with_hint(if given.is_empty() {
-        "this happens with no inputs".to_owned()
-    } else {
-        format!("this happens with {}", given.join(" "))
-    })
+    let mend = fault.hint().map_or(String::new(), |mend| format!("{mend}; "));
+    let given = if given.is_empty() { "no inputs".to_owned() } else { given.join(" ") };
+    fault.with_hint(format!("{mend}this happens with {given}"))
 }

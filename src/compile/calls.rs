@@ -102,10 +102,11 @@ impl Compiler<'_> {
                 ))
             }
             [first, rest @ ..] if matches!(entry, Type::Number) => {
-                let mut so_far = self.typed(first, Type::Number)?;
-                for next in rest {
-                    so_far = Expr::node(Op::Binary(operator), vec![so_far, self.typed(next, Type::Number)?], span);
-                }
+                let so_far = self.deeper(rest.len(), |this| {
+                    rest.iter().try_fold(this.typed(first, Type::Number)?, |so_far, next| {
+                        Ok(Expr::node(Op::Binary(operator), vec![so_far, this.typed(next, Type::Number)?], span))
+                    })
+                })?;
                 Ok(Typed::new(so_far, entry))
             }
             _ => Err(Error::syntax(
@@ -159,7 +160,9 @@ impl Compiler<'_> {
             return self.memory(index, arguments, span);
         };
         check_count(name, parameters.len(), arguments.len())?;
-        let arguments = arguments.iter().map(|argument| self.expr(argument)).collect::<Result<_>>()?;
+        let compiled =
+            arguments.iter().enumerate().map(|(place, argument)| self.deeper(place, |this| this.expr(argument)));
+        let arguments = compiled.collect::<Result<_>>()?;
         self.inline(index, arguments, span)
     }
 
@@ -175,12 +178,10 @@ impl Compiler<'_> {
                 this.bind_once(name, argument, &mut bound);
             }
             for (name, value) in lets {
-                let value = this.expr(value)?;
+                let value = this.deeper(bound.len(), |this| this.expr(value))?;
                 this.bind_once(name, value, &mut bound);
             }
-            this.depth += bound.len() as u32;
-            let Typed { expr, ty } = this.expr(body)?;
-            this.depth -= bound.len() as u32;
+            let Typed { expr, ty } = this.deeper(bound.len(), |this| this.expr(body))?;
             let wrap = |body, (slot, value)| Expr::Node(Op::Let(slot), vec![value, body], span);
             Ok(Typed::new(bound.into_iter().rev().fold(expr, wrap), ty))
         });

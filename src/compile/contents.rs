@@ -1,4 +1,5 @@
 use std::borrow::Cow;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
@@ -6,9 +7,9 @@ use rustc_hash::FxBuildHasher;
 use smol_str::SmolStr;
 
 use super::tables::Constant;
-use crate::base::error::{Error, Result, refuse};
+use crate::base::error::{Error, ErrorKind, Result, refuse};
 use crate::base::limits;
-use crate::base::source::Sources;
+use crate::base::source::{Sources, Span};
 use crate::base::wording::{quoted, suggestion};
 use crate::syntax::parse_file;
 use crate::syntax::tree::{Declaration, Item};
@@ -43,6 +44,8 @@ pub struct Contents {
     /// The places of the scales among the entries.
     pub scales: Vec<usize>,
     pub sources: Arc<Sources>,
+    /// The pieces that have been compiled so far.
+    size: AtomicUsize,
 }
 
 impl Contents {
@@ -57,7 +60,7 @@ impl Contents {
         // A table's cells may use what this book replaces.
         entries.values_mut().for_each(|entry| entry.constant = OnceLock::new());
         entries.shift_remove(&(Space::Heading, "book".into()));
-        let mut contents = Self { id: id.into(), entries, scales: vec![], sources: Arc::new(sources) };
+        let mut contents = Self { id: id.into(), entries, scales: vec![], sources: Arc::new(sources), size: 0.into() };
         let added = files.iter().try_for_each(|file| {
             parse_file(file)?.into_iter().try_for_each(|declaration| contents.add(Arc::new(declaration), own_from))
         });
@@ -145,6 +148,15 @@ impl Contents {
 
     pub fn names(&self, space: Space) -> impl Iterator<Item = &str> {
         self.each(space).map(|(_, declaration)| declaration.name.text.as_str())
+    }
+
+    pub(super) fn weigh(&self, pieces: usize, span: Span) -> Result<()> {
+        if self.size.fetch_add(pieces, Ordering::Relaxed) + pieces <= limits::BOOK_SIZE {
+            return Ok(());
+        }
+        let message =
+            format!("with its parts and functions spliced in, this book has more than {} pieces", limits::BOOK_SIZE);
+        Err(Error::new(ErrorKind::Limit, message).at(span))
     }
 
     pub fn locate(&self, fault: Error) -> Error {

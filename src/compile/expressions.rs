@@ -15,7 +15,9 @@ impl Compiler<'_> {
             Form::Name(name) => this.name(name, span),
             Form::Text(pieces) => {
                 let pieces = pieces.iter().map(|piece| Ok(this.expr(piece)?.expr)).collect::<Result<_>>()?;
-                Ok(Typed::new(Expr::node(Op::Text, pieces, span), Type::Text))
+                let text = Expr::node(Op::Text, pieces, span);
+                this.weigh(text.constant().map_or(0, Value::new_bytes) as usize / 100, span)?;
+                Ok(Typed::new(text, Type::Text))
             }
             Form::Apply(function, arguments) => this.applied(function, arguments, span),
             Form::Binary(operator, sides) => {
@@ -118,7 +120,9 @@ impl Compiler<'_> {
         {
             let (few, many) = if one.len() < other.len() { (one, other) } else { (other, one) };
             match few.first() {
-                Some(word) => self.doubt_word(word, many.iter().map(|word| word.0.as_str()), "what this can be"),
+                Some(word) => {
+                    self.doubt_word(word, many.iter().map(|word| word.0.as_str()), "the words that this can be")
+                }
                 None => _ = self.doubt.get_or_insert(Error::syntax(span, "the outcome has not been set yet")),
             }
         }

@@ -1,5 +1,5 @@
 use super::contents::Space;
-use super::scope::{Binding, Compiler, Mode};
+use super::scope::{Binding, Compiler, Mode, check_room};
 use super::types::{Type, Typed};
 use crate::base::error::{Error, Result};
 use crate::base::source::Span;
@@ -66,7 +66,9 @@ impl Compiler<'_> {
     pub fn declare_input(&mut self, input: &tree::Input, depth: usize) -> Result<Slot> {
         self.check_name(&input.name)?;
         let (name, span) = (&input.name.text, input.name.span);
-        let index = self.inputs.iter().position(|draft| draft.input.name == *name).unwrap_or_else(|| {
+        let known = self.inputs.iter().position(|draft| draft.input.name == *name);
+        check_room(known.unwrap_or(self.inputs.len()), "inputs", span)?;
+        let index = known.unwrap_or_else(|| {
             let input =
                 Input { common: true, ..Input::new(name.clone(), self.variable(name, Type::Any, false), Kind::Flag) };
             let (depths, nearest, source_types) = ([usize::MAX; 4], usize::MAX, [None, None]);
@@ -106,6 +108,7 @@ impl Compiler<'_> {
             return Err(Error::syntax(span, "`?` goes after the input's kind"));
         }
         let names = input.names.iter().map(|table| self.named_numbers(table)).collect::<Result<Vec<_>>>()?.concat();
+        self.weigh(names.len() * (1 + self.inputs[index].input.names.len() / 100), span)?;
         let draft = &mut self.inputs[index];
         let new: Vec<_> = names
             .into_iter()
@@ -175,6 +178,7 @@ impl Compiler<'_> {
                         (_, Type::Any) if self.is_trial() => return Ok(Kind::Word),
                         (one, _) => choices.push(one),
                     }
+                    self.weigh(choices.len() / 10, choice.span)?;
                 }
                 let all = |test: fn(&Value) -> bool| !choices.is_empty() && choices.iter().all(test);
                 if !all(|choice| matches!(choice, Value::Word(_))) && !all(|choice| choice.as_i64().is_some()) {

@@ -148,20 +148,35 @@ impl<'a> Compiler<'a> {
         compiled
     }
 
+    /// Counts pieces against the limits. What is large or slow to work out counts as many.
+    pub fn weigh(&mut self, pieces: usize, span: Span) -> Result<()> {
+        self.size += pieces;
+        if self.size > limits::RULE_SIZE {
+            let message =
+                format!("with its parts and functions spliced in, this has more than {} pieces", limits::RULE_SIZE);
+            return Err(Error::new(ErrorKind::Limit, message).at(span));
+        }
+        self.book.weigh(pieces, span)
+    }
+
     /// Counts one expression or statement against the limits, and compiles it.
     pub fn measured<T>(&mut self, span: Span, compile: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.size += 1;
-        if self.size > limits::RULE_SIZE || self.depth > limits::TERMS / 4 {
+        self.weigh(1, span)?;
+        if self.depth >= limits::RULE_DEPTH {
             let message = format!(
-                "with its parts and functions spliced in, a rule may have at most {} pieces, nested {} deep",
-                limits::RULE_SIZE,
-                limits::TERMS / 4
+                "with its parts and functions spliced in, this is nested more than {} deep",
+                limits::RULE_DEPTH
             );
             return Err(Error::new(ErrorKind::Limit, message).at(span));
         }
-        self.depth += 1;
+        self.deeper(1, compile)
+    }
+
+    /// Compiles what will lie this many levels further down the tree, which later stages walk by recursion.
+    pub fn deeper<T>(&mut self, levels: usize, compile: impl FnOnce(&mut Self) -> T) -> T {
+        self.depth += levels as u32;
         let compiled = compile(self);
-        self.depth -= 1;
+        self.depth -= levels as u32;
         compiled
     }
 
@@ -262,6 +277,14 @@ impl<'a> Compiler<'a> {
         };
         Error::syntax(span, format!("nothing is called {} here", quoted(name))).with_hint(hint)
     }
+}
+
+/// Whether a rule that has this many inputs, or this many values, has room for another.
+pub fn check_room(taken: usize, what: &str, span: Span) -> Result<()> {
+    if taken < limits::NAMES_IN_RULE {
+        return Ok(());
+    }
+    Err(Error::new(ErrorKind::Limit, format!("a rule may have at most {} {what}", limits::NAMES_IN_RULE)).at(span))
 }
 
 /// `negotiate` of `negotiate.haggle`.

@@ -1,6 +1,6 @@
 use super::calls::check_count;
 use super::contents::Space;
-use super::scope::{Binding, Compiler, Mode};
+use super::scope::{Binding, Compiler, Mode, check_room};
 use super::types::{Type, Typed};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::source::Span;
@@ -83,6 +83,7 @@ impl Compiler<'_> {
             Action::Mark(mark) => {
                 self.mark(mark);
                 let Some(when) = &mark.when else { return Ok(None) };
+                self.weigh(mark.text.len() / 100, span)?;
                 let say = Act::Say(Expr::Const(format!("{}: {}", mark.kind.title(), mark.text).as_str().into()));
                 Act::If(
                     self.in_mode(Mode::Telling, |this| this.typed(when, Type::Flag))?,
@@ -94,7 +95,10 @@ impl Compiler<'_> {
             Action::Input(input) => return self.input(input).map(|()| None),
             Action::Example(_) | Action::Secret | Action::Retired(_) | Action::Also(_) => {
                 match action {
-                    Action::Example(example) => self.examples.push(example.clone()),
+                    Action::Example(example) => {
+                        self.weigh(example.inputs.len() + example.dice.len() + example.expected.len(), span)?;
+                        self.examples.push(example.clone());
+                    }
                     Action::Secret => self.secret = true,
                     _ if self.splicing.len() > 1 => {
                         return Err(Error::syntax(span, "this belongs in the rule itself, not in a part"));
@@ -159,6 +163,7 @@ impl Compiler<'_> {
         let index = match self.values.iter().position(|own| own.name == name.text) {
             Some(index) => index,
             None => {
+                check_room(self.values.len(), "values", name.span)?;
                 let (slot, order) = (self.declare(name, Type::Any, true)?, self.next_told());
                 self.values.push(Output {
                     name: name.text.clone(),

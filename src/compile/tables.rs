@@ -50,6 +50,7 @@ impl Compiler<'_> {
             let words = self.compiled_constant(index, span)?.typed.expr.constant().cloned().unwrap_or_default();
             Ok((self.book.declaration(index).name.text.clone(), words))
         };
+        self.book.weigh(self.book.scales.len() / 4, span)?;
         self.book.scales.iter().map(scale).collect()
     }
 
@@ -67,7 +68,7 @@ impl Compiler<'_> {
         }
         let mut host = Pure::default();
         let value = eval(&compiled, &mut vec![Value::Null; self.variables.len()], &mut host)?;
-        self.size += (host.0 / 100) as usize;
+        self.book.weigh(host.0 as usize / 10, expr.span)?;
         Ok((value, ty))
     }
 
@@ -115,6 +116,9 @@ impl Compiler<'_> {
                 let (value, ty) = match &cell.form {
                     Form::Joined(Joint::Range, ends) if cells.is_empty() => {
                         let (from, to) = (self.fixed(&ends[0])?.0, self.fixed(&ends[1])?.0);
+                        if from.order(&to).is_gt() {
+                            return Err(Error::syntax(cell.span, "this range is empty; put the smaller number first"));
+                        }
                         range = Some((
                             from.whole().map_err(|fault| fault.at(span))?,
                             to.whole().map_err(|fault| fault.at(span))?,

@@ -141,7 +141,7 @@ impl Modifiers {
         self.explosion.is_some_and(|kind| kind != Explosion::Compound)
     }
 
-    fn check(&self, count: i64, die: Die) -> Result<()> {
+    fn check(&self, die: Die) -> Result<()> {
         let conditions = || self.reroll_on.0.iter().chain(&self.explode_on.0).chain([&self.hit, &self.miss]).flatten();
         for condition in conditions().filter(|condition| condition.strict && die.sides() > 1) {
             let (face, sign, other) = match (condition.from, condition.to) {
@@ -152,12 +152,6 @@ impl Modifiers {
             refuse!(
                 Syntax,
                 "`{sign}{other}` picks only the {face} here, but in Roll20 the {other} too; write `={face}` or `{sign}={other}`"
-            );
-        }
-        if self.hit.is_some() && self.miss.is_none() && self.keeps.is_empty() && count == 1 && die.highest == 20 {
-            refuse!(
-                Syntax,
-                "`cs` and `cf` count dice here and do not mark criticals; leave it out, or compare: `1d20 >= 19`"
             );
         }
         if self.min.zip(self.max).is_some_and(|(min, max)| min > max) {
@@ -203,16 +197,16 @@ impl Term {
         let die = match sides {
             None => Die::FATE,
             Some(sides @ 1..=limits::SIDES) => Die { lowest: 1, highest: sides },
-            Some(sides @ ..=0) => refuse!(BadInput, "a die needs at least one side, and this one has {sides}"),
+            Some(sides @ ..=0) => refuse!(Arithmetic, "a die needs at least one side, and this one has {sides}"),
             Some(sides) => refuse!(Limit, "a die may have at most {} sides, not {sides}", limits::SIDES),
         };
         if count < 0 {
-            refuse!(BadInput, "{count} dice cannot be thrown; the count must be 0 or more");
+            refuse!(Arithmetic, "{count} dice cannot be thrown; the count must be 0 or more");
         }
         if count > limits::DICE_IN_TERM {
             refuse!(Limit, "a term may have at most {} dice, not {count}", limits::DICE_IN_TERM);
         }
-        modifiers.as_ref().map_or(Ok(()), |modifiers| modifiers.check(count, die))?;
+        modifiers.as_ref().map_or(Ok(()), |modifiers| modifiers.check(die))?;
         Ok(Self { count: count as usize, die, modifiers })
     }
 

@@ -11,13 +11,14 @@ use super::budget::{Budget, STEP};
 use super::combine::combine;
 use super::dense::{Dense, Run};
 use super::distribution::{Distribution, Shape};
+use super::extremes::tail_reaches_zero;
 use super::keeps::{Makeup, kept_total};
 use super::pools::pool_total;
 use super::tally::Tally;
 use crate::base::error::Result;
 use crate::dice::Keep;
 use crate::program::{Expr, Op, Pure, Reducer, Slot, eval};
-use crate::value::{Function, Operator, Value};
+use crate::value::{Function, Operator, Value, division_by_zero};
 
 /// A value that is known, or that is still up to the dice.
 #[derive(Clone)]
@@ -154,7 +155,7 @@ impl<'a> Reckoner<'a> {
     pub fn sure(&mut self, expr: &Expr) -> Result<Value> {
         let mut host = Pure::default();
         let value = eval(expr, self.frame, &mut host)?;
-        self.budget.spend(STEP + STEP / 2 * host.0)?;
+        self.budget.spend(STEP + STEP / 2 * host.0 + STEP * value.new_bytes().saturating_sub(1024))?;
         Ok(value)
     }
 
@@ -242,7 +243,10 @@ impl<'a> Reckoner<'a> {
             self.budget.cut = 1e-300;
             let whole = self.chance(expr);
             self.budget.cut = cut;
-            whole?.each(|value, _| Operator::Remainder.apply(&0.into(), &value).map(drop))?;
+            let whole = whole?.into_distribution();
+            if whole.chance(&0.into()) > 0.0 || self.spreads.is_empty() && tail_reaches_zero(expr, self.frame, &whole) {
+                return Err(division_by_zero());
+            }
         }
         Ok(divisor)
     }

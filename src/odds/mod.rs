@@ -10,6 +10,7 @@ mod combine;
 mod crowd;
 mod dense;
 mod distribution;
+mod extremes;
 mod keeps;
 mod liveness;
 mod plan;

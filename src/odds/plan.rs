@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::liveness::Point;
 use super::shifts::Shifts;
 use crate::base::source::Span;
-use crate::program::{Act, Expr, Op, Rule, Slot, Statement, slots};
+use crate::program::{Act, Expr, Host, Op, Pure, Rule, Slot, Statement, eval, slots};
 use crate::value::Value;
 
 /// An expression, with what the walk needs to know of it.
@@ -55,7 +55,13 @@ pub fn outputs(rule: &Rule) -> impl Iterator<Item = Slot> {
 
 pub fn plan<'a>(rule: &'a Rule, frame: &[Value]) -> Block<'a> {
     let known = frame.iter().cloned().map(Some).collect();
-    let mut planner = Planner { rule, known, shifts: Shifts::default(), is_variable: vec![false; frame.len()] };
+    let mut planner = Planner {
+        rule,
+        known,
+        host: Pure::default(),
+        shifts: Shifts::default(),
+        is_variable: vec![false; frame.len()],
+    };
     Statement::each_written(&rule.body, |slot| planner.is_variable[slot] = true);
     planner.block(&rule.body)
 }
@@ -64,6 +70,8 @@ struct Planner<'r> {
     rule: &'r Rule,
     known: Vec<Option<Value>>,
     shifts: Shifts,
+    /// Once it has taken too many steps, the rest is left for the walk, which has a budget.
+    host: Pure,
     /// Set by statements, as opposed to inputs and the names within an expression.
     is_variable: Vec<bool>,
 }
@@ -206,16 +214,16 @@ impl Planner<'_> {
             .chain(arguments.iter().skip(1).map(|rest| self.fold(rest)))
             .take(arguments.len())
             .collect();
+        if self.host.step(1).is_err() {
+            return Expr::Node(op.clone(), folded, span);
+        }
         let node = Expr::node(op.clone(), folded, span);
+        self.host.0 += node.constant().map_or(0, Value::new_bytes) / 4;
         match &node {
             Expr::Node(Op::Fold(slot, _), parts, _)
                 if !node.throws() && !node.reads(|read| read != *slot) && parts[0].size() == 1 =>
             {
-                let known = crate::program::eval(
-                    &node,
-                    &mut vec![Value::Null; self.known.len()],
-                    &mut crate::program::Pure::default(),
-                );
+                let known = eval(&node, &mut vec![Value::Null; self.known.len()], &mut self.host);
                 known.map_or(node, Expr::Const)
             }
             _ => node,

@@ -87,6 +87,7 @@ impl<'a> Run<'a, '_> {
     }
 
     fn block(&mut self, statements: &'a [Statement]) -> Result<Flow<'a>> {
+        *self.narrator.steps() += statements.len() as u64;
         for Statement { act, span } in statements {
             if self.options.unjudged
                 && self.secrecy.as_ref().is_some_and(|secrecy| secrecy.would_judge(act, &self.frame))
@@ -198,7 +199,7 @@ impl<'a> Run<'a, '_> {
         turns: impl Iterator<Item = Option<(Slot, &'v Value)>>,
     ) -> Result<Flow<'a>> {
         for turn in turns {
-            self.narrator.step(2 + body.len() as u64)?;
+            self.narrator.step(2)?;
             if let Some((slot, entry)) = turn {
                 self.frame[slot] = entry.clone();
             }

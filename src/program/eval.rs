@@ -117,8 +117,15 @@ fn other_node<H: Host>(op: &Op, arguments: &[Expr], frame: &mut [Value], host: &
                     let result = op.apply(&values)?;
                     match op {
                         Op::Apply(Function::Keep(_)) => host.note(op, &values),
-                        Op::Apply(Function::Range | Function::Distinct) => host.step(result.entries().len() as u64)?,
+                        // Steps bound memory too: each stands for at most eight bytes.
+                        Op::Apply(Function::Range | Function::Distinct | Function::List | Function::Pieces) => {
+                            host.step(result.new_bytes() / 8)?
+                        }
                         Op::Apply(Function::Contains) => host.step(values[1].entries().len() as u64 / 4)?,
+                        Op::Apply(Function::Place | Function::Shift) => {
+                            host.step(values[0].entries().len() as u64 / 8)?
+                        }
+                        Op::Row(table) | Op::Has(table) => host.step(table.search_steps())?,
                         _ => {}
                     }
                     Ok(result)
@@ -144,16 +151,21 @@ impl Expr {
 }
 
 fn write_node<H: Host>(op: &Op, arguments: &[Expr], frame: &mut [Value], host: &mut H, out: &mut String) -> Result<()> {
+    let start = out.len();
     match (op, arguments) {
         (Op::Terms, [Expr::Slot(slot)]) => host.terms(*slot, &frame[*slot], out),
         (Op::If, [condition, then, otherwise]) => {
             let taken = if eval(condition, frame, host)?.holds() { then } else { otherwise };
-            taken.write(frame, host, out)?;
+            return taken.write(frame, host, out);
         }
-        _ => arguments.iter().try_for_each(|piece| piece.write(frame, host, out))?,
+        _ => {
+            for piece in arguments {
+                piece.write(frame, host, out)?;
+                if out.len() > limits::EXPLANATION_BYTES {
+                    refuse!(Limit, "an explanation may be at most {} bytes long", limits::EXPLANATION_BYTES);
+                }
+            }
+        }
     }
-    if out.len() > limits::EXPLANATION_BYTES {
-        refuse!(Limit, "an explanation may be at most {} bytes long", limits::EXPLANATION_BYTES);
-    }
-    Ok(())
+    host.step((out.len() - start) as u64 / 4)
 }

@@ -86,7 +86,12 @@ impl Op {
             Self::Has(table) => Ok(table.find(&arguments[0]).is_some().into()),
             _ => {
                 let mut text = String::new();
-                arguments.iter().for_each(|piece| piece.tell(&mut text));
+                for piece in arguments {
+                    piece.tell(&mut text);
+                    if text.len() > limits::TEXT_BYTES {
+                        break;
+                    }
+                }
                 text_value(&text)
             }
         }

@@ -188,7 +188,9 @@ impl Input {
                 sum_of_dice(&parsed.expr).filter(|sum| parsed.repeats.is_none() && sum.pool().is_ok())
             }
             (Kind::Dice, None) => given.pool().is_ok().then(|| given.clone()),
-            (Kind::Word, Some(text)) if (1..=100).contains(&text.len()) && text.chars().all(is_plain) => {
+            (Kind::Word, Some(text))
+                if (1..=limits::NAME_BYTES).contains(&text.len()) && text.chars().all(is_plain) =>
+            {
                 Some(Value::word(&folded(text, "-")))
             }
             (Kind::Character, None) => matches!(given, Value::Character(_)).then(|| given.clone()),

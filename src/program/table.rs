@@ -49,6 +49,11 @@ impl Table {
         self.exact.get(key).copied().or_else(in_range).map(|row| &self.rows[row])
     }
 
+    /// Ranges are searched one by one.
+    pub fn search_steps(&self) -> u64 {
+        self.ranges.len() as u64 / 16
+    }
+
     pub fn row(&self, key: &Value) -> Result<&Value> {
         let Some(row) = self.find(key) else { refuse!(Arithmetic, "the table `{}` has no row for {key}", self.name) };
         Ok(row)

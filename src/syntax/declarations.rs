@@ -70,7 +70,11 @@ impl Parser<'_> {
                 (name, Item::Scale(self.list("}", Self::expression)?))
             }
             "table" => {
-                (self.name("the table's name")?, Item::Table { columns: self.names()?, rows: self.lines(Self::row)? })
+                let (name, columns) = (self.name("the table's name")?, self.names()?);
+                if columns.is_empty() {
+                    return Err(Error::syntax(name.span, "a table needs at least one column"));
+                }
+                (name, Item::Table { columns, rows: self.lines(Self::row)? })
             }
             "amend" => (self.name("the table's name")?, Item::Amend(self.lines(Self::row)?)),
             "setting" => {

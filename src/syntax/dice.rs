@@ -87,6 +87,10 @@ impl Parser<'_> {
         let known = |expr: &Expr| if let Form::Literal(Value::Whole(number)) = expr.form { Some(number) } else { None };
         let (known_count, highest) = (known(&count), sides.as_ref().map_or(Some(1), known));
         let modifiers = self.modifiers(start, known_count, highest)?;
+        if (known_count, highest) == (Some(1), Some(20)) && modifiers.as_ref().is_some_and(|with| with.hit.is_some()) {
+            let error = Error::syntax(self.span_from(start), "`cs` and `cf` count dice here and do not mark criticals");
+            return Err(error.with_hint("leave it out, or compare: `1d20 >= 19`"));
+        }
         if self.notation && matches!(self.byte(0), b'<' | b'>' | b'=' | b'!' | 0xe2) {
             let plain = Modifiers::default();
             self.check_touching(start, touched(modifiers.as_deref().unwrap_or(&plain), known_count, highest))?;
@@ -295,9 +299,11 @@ impl Parser<'_> {
         let condition = self.condition()?;
         let end = self.at;
         self.skip();
-        let labelled = self.byte(0) == b'['
-            && self.rest().find(']').is_some_and(|close| close + 1 == self.rest().trim_end().len());
-        let more_follows = !self.at_end() && !labelled;
+        while let (b'[', Some(close)) = (self.byte(0), self.rest().find(']')) {
+            self.at += close + 1;
+            self.skip();
+        }
+        let more_follows = !self.at_end();
         self.at = end;
         if more_follows {
             return Ok(condition);

@@ -70,6 +70,7 @@ impl Parser<'_> {
         self.skip();
         let start = self.at;
         let digits = self.take_while(|byte| byte.is_ascii_digit());
+        self.skip();
         if digits.is_empty() || !self.touch("x") {
             self.at = start;
             return Ok(None);

@@ -133,7 +133,17 @@ impl<'a> Parser<'a> {
             self.at = start;
             return Err(self.unexpected(what));
         }
+        self.check_length(text)?;
         Ok(Name { text: text.into(), span: self.span_from(start) })
+    }
+
+    /// Of a name or a word that has just been read.
+    pub fn check_length(&self, name: &str) -> Result<()> {
+        if name.len() <= limits::NAME_BYTES {
+            return Ok(());
+        }
+        let message = format!("a name or a word may be at most {} letters long", limits::NAME_BYTES);
+        Err(Error::new(ErrorKind::Limit, message).at(self.span_from(self.at - name.len())))
     }
 
     /// Parses what stands in brackets or braces, within the limit on nesting.

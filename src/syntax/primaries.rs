@@ -144,7 +144,7 @@ impl<'a> Parser<'a> {
         if self.notation || !self.eat("for") {
             return Ok(body);
         }
-        let name = self.name("a name for each entry")?;
+        let name = self.new_name()?;
         self.expect("in")?;
         let list = self.expression()?;
         let filter = self.eat("if").then(|| self.expression()).transpose()?;
@@ -160,6 +160,7 @@ impl<'a> Parser<'a> {
             let error = self.unexpected("the closing `'` of a word");
             return Err(if error.hint().is_some() { error } else { error.with_hint(hint) });
         }
+        self.check_length(word)?;
         Ok(word.into())
     }
 
@@ -244,6 +245,27 @@ impl<'a> Parser<'a> {
 
     pub fn names(&mut self) -> Result<Vec<Name>> {
         self.expect("(")?;
-        self.list(")", |parser| parser.name("a name"))
+        let start = self.at - 1;
+        let names = self.list(")", Self::new_name)?;
+        if names.len() > limits::PIECES {
+            let message = format!("there may be at most {} names here", limits::PIECES);
+            return Err(Error::new(ErrorKind::Limit, message).at(self.span_from(start)));
+        }
+        match names.iter().enumerate().find(|(place, name)| names[..*place].iter().any(|own| own.text == name.text)) {
+            Some((_, name)) => Err(Error::syntax(name.span, format!("`{}` is named twice", name.text))),
+            None => Ok(names),
+        }
+    }
+
+    /// A name that is being declared, which must not read as anything else where it is used.
+    pub fn new_name(&mut self) -> Result<Name> {
+        self.skip();
+        let is_dice = self.sees_die() && self.byte(1) != b'(';
+        let name = self.name("a name")?;
+        if is_dice || ["true", "false", "null", "if", "not"].contains(&name.text.as_str()) {
+            let error = Error::syntax(name.span, format!("{} has a meaning of its own", quoted(&name.text)));
+            return Err(error.with_hint("choose another name"));
+        }
+        Ok(name)
     }
 }

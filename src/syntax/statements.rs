@@ -23,7 +23,7 @@ impl Parser<'_> {
         let keyword = self.name("a statement")?;
         let action = match keyword.text.as_str() {
             "input" => {
-                let name = self.name("the input's name")?;
+                let name = self.new_name()?;
                 Action::Input(Box::new(self.input(name, open)?))
             }
             "let" => {
@@ -39,7 +39,7 @@ impl Parser<'_> {
             }
             "if" => self.conditional()?,
             "for" => {
-                let name = self.name("a name for each entry")?;
+                let name = self.new_name()?;
                 self.expect("in")?;
                 Action::For { name, list: self.expression()?, body: self.block()? }
             }
@@ -75,8 +75,7 @@ impl Parser<'_> {
     }
 
     pub fn definition(&mut self) -> Result<(Name, Expr)> {
-        let name = self.name("a name")?;
-        Ok((name, self.assigned()?))
+        Ok((self.new_name()?, self.assigned()?))
     }
 
     pub fn assigned(&mut self) -> Result<Expr> {

@@ -108,7 +108,7 @@ pub fn negate(value: &Value) -> Result<Value> {
     Operator::Subtract.apply(&Value::Whole(0), value)
 }
 
-fn division_by_zero() -> Error {
+pub fn division_by_zero() -> Error {
     Error::new(ErrorKind::Arithmetic, "this divides by zero")
 }
 

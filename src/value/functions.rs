@@ -76,9 +76,9 @@ impl Function {
                 index.and_then(|index| list.entries().get(index)).cloned().unwrap_or_default()
             }
             (Self::Contains, [value, list]) => list.entries().contains(value).into(),
-            (Self::List, entries) => Value::List(entries.into()),
+            (Self::List, entries) => list_of(entries.into())?,
             (Self::Append, [list, entry]) if list.entries().len() < limits::LIST_ENTRIES => {
-                Value::List(list.entries().iter().chain([entry]).cloned().collect())
+                list_of(list.entries().iter().chain([entry]).cloned().collect())?
             }
             (Self::Range, [from, to]) if to.whole()?.saturating_sub(from.whole()?) < limits::LIST_ENTRIES as i64 => {
                 Value::List((from.whole()?..=to.whole()?).map(Value::Whole).collect())
@@ -117,6 +117,22 @@ impl Function {
     }
 }
 
+/// The compiler cannot tell what a variable that starts as null will hold, so lists are checked as they are made.
+fn list_of(entries: Arc<[Value]>) -> Result<Value> {
+    let mut bytes = 0;
+    for entry in entries.iter() {
+        match entry {
+            Value::List(_) => refuse!(Arithmetic, "a list cannot hold a list"),
+            Value::Word(text) | Value::Text(text) => bytes += text.len(),
+            _ => {}
+        }
+    }
+    if bytes > limits::LIST_TEXT_BYTES {
+        refuse!(Limit, "the words and texts of a list may have at most {} bytes in all", limits::LIST_TEXT_BYTES);
+    }
+    Ok(Value::List(entries))
+}
+
 fn floor(ratio: Ratio<i64>) -> i64 {
     ratio.numer().div_euclid(*ratio.denom())
 }
@@ -124,6 +140,7 @@ fn floor(ratio: Ratio<i64>) -> i64 {
 fn place(scale: &Value, word: &Value) -> Result<i64> {
     match scale.entries().iter().position(|rung| rung == word) {
         Some(place) => Ok(place as i64),
+        None if scale.entries().is_empty() => refuse!(Arithmetic, "{word} has no place in an empty list"),
         None => refuse!(Arithmetic, "{word} is not one of {}", wording::listed(scale.entries(), "or")),
     }
 }

@@ -8,7 +8,7 @@ use std::cmp::Ordering;
 use std::fmt::{self, Write};
 use std::sync::Arc;
 
-pub use arithmetic::{Operator, negate};
+pub use arithmetic::{Operator, division_by_zero, negate};
 pub use functions::Function;
 use num_rational::Ratio;
 use smol_str::SmolStr;
@@ -85,6 +85,19 @@ impl Value {
     pub fn is_nothing(&self) -> bool {
         matches!(self, Self::Null | Self::Flag(false) | Self::Whole(0))
             || matches!(self, Self::List(all) if all.is_empty())
+    }
+
+    /// About how much memory it took to make. A list that is shared, such as a table's row, took none.
+    #[inline]
+    pub(crate) fn new_bytes(&self) -> u64 {
+        match self {
+            Self::Text(text) => text.len() as u64,
+            Self::Dice(pool) if Arc::strong_count(pool) == 1 => size_of_val(&pool.terms[..]) as u64,
+            Self::List(entries) if Arc::strong_count(entries) == 1 => {
+                size_of_val(&entries[..]) as u64 + entries.iter().map(Self::new_bytes).sum::<u64>()
+            }
+            _ => 0,
+        }
     }
 
     /// A condition holds only when it is true; null does not.

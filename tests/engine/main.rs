@@ -1,8 +1,16 @@
 //! The engine's tests, in one binary so that they link once.
+#![cfg(feature = "cli")]
 
+mod books;
+mod cases;
+mod command_line;
 mod every_face;
+mod faults;
 mod generated_notation;
 mod generated_rules;
+mod generator;
 mod large_pools;
+mod limits;
+mod notation;
 mod notation_model;
 mod support;
