@@ -1,4 +1,6 @@
 fn main() {
     // `include_dir!` does not tell Cargo which files it embeds.
-    println!("cargo::rerun-if-changed=books");
+    for folder in ["books", "samples", "src/web/assets"] {
+        println!("cargo::rerun-if-changed={folder}");
+    }
 }

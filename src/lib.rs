@@ -43,6 +43,8 @@ mod syntax;
 #[cfg(feature = "cli")]
 mod table;
 mod value;
+#[cfg(feature = "cli")]
+mod web;
 
 pub use base::error::{Error, ErrorKind, Result};
 pub use base::named::Named;

@@ -74,7 +74,7 @@ impl Clock {
         }
     }
 
-    /// "in 2 rounds", "at day 2, 00:00 (in 4 hours)".
+    /// "in 2 rounds", "at midnight", "on day 9, 08:00".
     pub fn when(self, end: End) -> String {
         match end {
             End::Round { round, .. } if round - self.round <= 1 => "when this round ends".to_owned(),
@@ -82,9 +82,11 @@ impl Clock {
             End::Encounter(_) => "when the encounter ends".to_owned(),
             End::Rest(_) => "after a rest".to_owned(),
             End::Minute(minute) if minute <= self.minute => "at the next wait".to_owned(),
-            End::Minute(minute) => {
-                format!("in {}, on {}", duration((minute - self.minute) as u64), Clock { minute, ..Clock::default() })
+            End::Minute(minute) if minute == (self.minute / DAY + 1) * DAY => "at midnight".to_owned(),
+            End::Minute(minute) if minute <= self.minute + DAY => {
+                format!("in {}", duration((minute - self.minute) as u64))
             }
+            End::Minute(minute) => format!("on {}", Clock { minute, ..Clock::default() }),
         }
     }
 

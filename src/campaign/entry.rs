@@ -44,6 +44,13 @@ pub enum Visibility {
     Secret,
 }
 
+impl Visibility {
+    /// A player who is asked for a check knows that it is made.
+    pub fn when_asked(self) -> Self {
+        if self == Self::Secret { Self::Blind } else { self }
+    }
+}
+
 /// One entry of the journal. It holds facts and never a command to run again, so a changed book cannot rewrite it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entry {

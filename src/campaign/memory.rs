@@ -96,7 +96,17 @@ impl<'a> Campaign<'a> {
         })
     }
 
-    /// A fact's value with what the clock will do to it: "Ana's hunts today: 2 (ends in 4 hours, on day 2, 00:00)".
+    pub(super) fn part_as_typed(&self, part: &Part) -> Result<String> {
+        Ok(match part {
+            Part::Character(id) => self.name_of(*id)?,
+            Part::Word(word) => word.to_string(),
+            Part::Both(parts) => {
+                parts.iter().map(|part| self.part_as_typed(part)).collect::<Result<Vec<_>>>()?.join(":")
+            }
+        })
+    }
+
+    /// A fact's value with what the clock will do to it: "Ana's hunts today: 2 (ends at midnight)".
     pub(super) fn in_words(&self, key: &Key, fact: &Fact, declared: &Declared) -> Result<String> {
         let text = stated(&self.label(key)?, &fact.current(declared, None)?);
         Ok(self.timing(fact, declared)?.map_or_else(|| text.clone(), |timing| format!("{text} ({timing})")))
@@ -144,11 +154,8 @@ impl<'a> Campaign<'a> {
         if keys.len() != declaration.keys.len() {
             return Err(usage("forget", name, declaration, ""));
         }
-        self.forget_key(&self.memory_key(name, declaration, keys)?)
-    }
-
-    pub fn forget_key(&mut self, key: &Key) -> Result<Logged> {
-        if !matches!(key, Key::Memory(..)) || self.get::<Fact>(key)?.is_none() {
+        let key = &self.memory_key(name, declaration, keys)?;
+        if self.get::<Fact>(key)?.is_none() {
             refuse!(
                 BadInput,
                 "there is nothing to forget of {}; `show` lists what is remembered",

@@ -27,13 +27,12 @@ mod views;
 
 pub use case::{Attempt, Case};
 pub use characters::{Character, typed};
-pub use clock::{Clock, Span};
 pub use cup::Cup;
 pub use entry::{Changed, Entry, Kind, Logged, Told, Visibility};
 pub use fact::Fact;
 pub use journal::{Campaign, Ledger, damaged};
 pub use key::Key;
 pub use luck::{DieLuck, Luck};
-pub use players::{Asked, PlayerView, SkillButton};
+pub use players::{PlayerView, SkillButton};
 pub use setup::Shelved;
 pub use views::{FieldDescription, Fields, MemoryDescription, Overview, Remembered, SheetView};

@@ -45,6 +45,8 @@ pub struct SkillButton {
     pub title: String,
     pub rank: i64,
     pub dice: Option<String>,
+    /// Whether only the game master will see how it goes.
+    pub blind: bool,
 }
 
 impl Campaign<'_> {
@@ -96,7 +98,7 @@ impl Campaign<'_> {
                 continue;
             };
             let title = subject.map_or_else(|| rule.title.to_string(), |subject| titled(&subject).collect());
-            buttons.push(SkillButton { skill, title, rank, dice });
+            buttons.push(SkillButton { skill, title, rank, dice, blind: rule.secret });
         }
         buttons.sort_by(|one, other| (-one.rank, &one.skill).cmp(&(-other.rank, &other.skill)));
         Ok(buttons)

@@ -4,7 +4,7 @@ use super::case::{Attempt, Case};
 use super::characters::Character;
 use super::check::Resume;
 use super::cup::Cup;
-use super::entry::{Kind, Logged, Visibility};
+use super::entry::{Kind, Logged};
 use super::journal::{Campaign, decoded};
 use super::key::Key;
 use crate::base::error::{ErrorKind, Result, refuse};
@@ -20,9 +20,7 @@ impl<'a> Campaign<'a> {
             // A request that could not be rolled is refused now, to the one who can mend it.
             let (rule, case) = self.case(std::slice::from_ref(&actor), attempt, false)?;
             self.rehearse(rule, &case)?;
-            // A player who is asked knows that the check is made.
-            let visibility =
-                Some(if case.visibility == Visibility::Secret { Visibility::Blind } else { case.visibility });
+            let visibility = Some(case.visibility.when_asked());
             self.put(Key::Asked(actor.id), Attempt { visibility, ..attempt.clone() })?;
             title = rule.title.to_string();
             asked.push(actor);

@@ -8,7 +8,7 @@ use super::characters::Character;
 use super::entry::Logged;
 use super::fact::Fact;
 use super::journal::{Campaign, decoded};
-use super::key::Key;
+use super::key::{Key, Part};
 use super::reader::Reader;
 use crate::base::error::{ErrorKind, Result};
 use crate::base::named::Named;
@@ -49,9 +49,9 @@ pub struct Remembered {
     pub keys: Vec<String>,
     pub value: Value,
     pub text: String,
-    /// It holds characters' numbers, which would tell a player how many there are.
+    /// A memory's keys as `forget` takes them.
     #[serde(skip)]
-    pub key: Key,
+    pub typed_keys: Option<Vec<String>>,
 }
 
 /// All that the campaign's book lets it keep.
@@ -77,7 +77,24 @@ pub struct MemoryDescription {
     pub input: InputDescription,
 }
 
+impl SheetView {
+    /// Whether a field's value follows from other fields, as opposed to being a plain default.
+    pub fn follows(&self, name: &str, fields: &Fields) -> bool {
+        let default = fields
+            .fields
+            .iter()
+            .find(|field| field.input.name == name)
+            .and_then(|field| field.input.default.as_deref());
+        self.sheet.get(name).is_some_and(|value| !value.is_nothing() && default != Some(&value.to_string()))
+    }
+}
+
 impl Campaign<'_> {
+    /// Whether a typed name is one of a sheet's fields, as opposed to a memory.
+    pub fn is_field(&self, typed: &str) -> bool {
+        matches!(self.place(0, typed.trim_end_matches(['+', '-'])), Ok((Key::Field(..), _)))
+    }
+
     pub fn fields(&self) -> Fields {
         let field = |field: &Field| FieldDescription {
             group: field.group.clone(),
@@ -159,13 +176,15 @@ impl Campaign<'_> {
                 }
                 _ => continue,
             };
+            let typed = |parts: &[Part]| parts.iter().map(|part| self.part_as_typed(part)).collect::<Result<Vec<_>>>();
+            let typed_keys = if let Key::Memory(_, parts) = &key { Some(typed(parts)?) } else { None };
             if let Some(declared) = self.declared(&key)? {
                 remembered.push(Remembered {
                     name,
                     keys,
                     value: fact.current(&declared, None)?,
                     text: self.in_words(&key, &fact, &declared)?,
-                    key,
+                    typed_keys,
                 });
             }
         }

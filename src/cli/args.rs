@@ -68,6 +68,11 @@ pub enum Command {
     /// Open a prompt for the campaign, with history and completion
     #[command(after_help = "At the prompt, `check` may be left out:\n  > ana trading vs grum price=200\n  > again")]
     Play,
+    /// Serve the web table, for the game master's laptop and the players' phones
+    #[command(
+        after_help = "Examples:\n  rollbook serve\n  rollbook serve --lan\n  rollbook serve --public-url https://table.example.org"
+    )]
+    Serve(crate::web::Serve),
     /// Show the campaign, or a character's sheet and all that is remembered of them
     #[command(after_help = "Examples:\n  rollbook show\n  rollbook show ana\n  rollbook show --fields")]
     Show(Show),

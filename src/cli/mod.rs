@@ -13,6 +13,7 @@ mod odds;
 mod odds_args;
 mod progress;
 mod prompt;
+mod serve;
 mod show;
 
 use std::ffi::OsString;
@@ -57,6 +58,7 @@ fn run(command: Option<Command>, context: &mut Context) -> Result<()> {
         Some(Command::Table(command)) => campaigns::record(&command, context),
         Some(Command::New { book, settings }) => campaigns::new(&book, &settings, context),
         Some(Command::Play) => prompt::play(context),
+        Some(Command::Serve(options)) => serve::serve(&options, context),
         Some(Command::Show(what)) => campaigns::show(&what, context),
         Some(Command::Log(log)) => campaigns::log(&log, context),
         Some(Command::Luck { name }) => campaigns::luck(name.as_deref(), context),

@@ -76,7 +76,7 @@ fn run_line(line: &str, grammar: &clap::Command, context: &mut Context) -> Resul
         Ok(_) if names_files => {
             refuse!(BadInput, "the prompt keeps to one campaign; give `--campaign` and `--books` to `rollbook play`")
         }
-        Ok(Cli { command: Some(Command::Play | Command::Batch), .. }) => {
+        Ok(Cli { command: Some(Command::Play | Command::Batch | Command::Serve(_)), .. }) => {
             refuse!(BadInput, "run that from the shell, not from this prompt")
         }
         Ok(Cli { command, options }) => {

@@ -180,6 +180,11 @@ impl Store {
         Ok(done)
     }
 
+    /// The books as of the last transaction.
+    pub fn loaded_books(&self) -> Option<Arc<Library>> {
+        self.books.as_ref().map(|books| books.1.clone())
+    }
+
     /// The campaign's book, and a library that holds it.
     pub fn books(&mut self) -> Result<(Shelved, Arc<Library>)> {
         self.read(|_| Ok(()))?;

@@ -2,5 +2,7 @@
 
 mod file;
 mod ledger;
+mod seats;
 
 pub use file::{FORMAT, PAGE, Store, folder_of};
+pub use seats::{Player, Seat};

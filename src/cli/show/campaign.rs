@@ -106,9 +106,7 @@ pub fn sheet(view: &SheetView, fields: &Fields) -> String {
         let Some(field) = fields.fields.iter().find(|field| name.split('.').next() == Some(&field.input.name)) else {
             continue;
         };
-        if view.set.iter().any(|set| set == name)
-            || !value.is_nothing() && field.input.default.as_deref() != Some(&value.to_string())
-        {
+        if view.set.iter().any(|set| set == name) || view.follows(name, fields) {
             let shown = plain(&format!("{name}={value:#}"));
             match rows.last_mut().filter(|row| row.0 == field.group) {
                 Some(row) => row.1 += &format!("  {shown}"),

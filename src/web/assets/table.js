@@ -1,0 +1,171 @@
+// What the game master's screen and a player's phone share: commands, real dice, the live log and sheets.
+
+import { Refusal, ask, base, complain, find, on, post } from "./common.js";
+
+/** @typedef {{ die: string, lowest: number, highest: number, after: number | null, exploded: boolean }} Owed */
+/** @typedef {{ line: string } | { words: string[] }} Command */
+
+/** A second press this soon after an answer is the same tap. */
+const DOUBLE_TAP_MS = 700;
+const SILENCE_MS = 35_000;
+const LOG_LENGTH = 200;
+
+/** The commands that are under way, or only just done. */
+const pressed = new Set();
+
+/**
+ * Sends a command once, however often it is pressed or has to be sent again.
+ * @param {Command} command
+ * @param {boolean} byHand
+ * @returns {Promise<any>} The answer; nothing for a second press, or if the dice were put down.
+ */
+export async function send(command, byHand) {
+  const key = JSON.stringify(command);
+  if (pressed.has(key)) return undefined;
+  pressed.add(key);
+  complain("");
+  try {
+    const tap = crypto.getRandomValues(new Uint32Array(4)).join("-");
+    /** @type {number[] | undefined} */
+    let faces = byHand ? [] : undefined;
+    for (;;) {
+      const answer = await insist({ ...command, tap, faces });
+      if (!answer.owed) return answer;
+      const face = await keypad(answer.owed, faces ?? []);
+      if (face === undefined) return undefined;
+      faces = [...(faces ?? []), face];
+    }
+  } finally {
+    setTimeout(() => pressed.delete(key), DOUBLE_TAP_MS);
+  }
+}
+
+/**
+ * The tap makes it safe to send again when no answer came.
+ * @param {unknown} body
+ */
+async function insist(body) {
+  for (let tries = 1; ; tries += 1) {
+    try {
+      return await post("command", body);
+    } catch (fault) {
+      if (fault instanceof Refusal || tries === 15) throw fault;
+      await new Promise((rested) => setTimeout(rested, 1000));
+    }
+  }
+}
+
+/**
+ * @param {Owed} owed
+ * @param {number[]} faces
+ * @returns {Promise<number | undefined>}
+ */
+function keypad({ die, lowest, highest, after, exploded }, faces) {
+  const dialog = find("#keypad", HTMLDialogElement);
+  const again = exploded ? `${after} explodes! Throw the ${die} again` : `Throw the ${die} again`;
+  find("#keypad-title", HTMLElement).textContent = after === null ? `Throw a ${die}` : again;
+  find("#keypad-so-far", HTMLElement).textContent = faces.length ? `So far: ${faces.join(", ")}` : "What does it show?";
+  const key = (/** @type {number} */ face) => Object.assign(document.createElement("button"), { value: face, textContent: face });
+  const done = Object.assign(document.createElement("button"), { textContent: "Enter" });
+  const typed = Object.assign(document.createElement("input"), { type: "number", min: lowest, max: highest, required: true });
+  typed.ariaLabel = "The face";
+  typed.oninput = () => (done.value = typed.value);
+  const keys = highest - lowest < 30 ? Array.from({ length: highest - lowest + 1 }, (_, place) => key(lowest + place)) : [typed, done];
+  find("#keypad-faces", HTMLElement).replaceChildren(...keys);
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((answer) => {
+    dialog.addEventListener("close", () => answer(dialog.returnValue ? Number(dialog.returnValue) : undefined), { once: true });
+  });
+}
+
+/**
+ * Puts an entry at the top of the log, and strikes out or brings back those that it names.
+ * @param {HTMLElement} log
+ * @param {string} html
+ */
+function addEntry(log, html) {
+  log.insertAdjacentHTML("afterbegin", html);
+  const entry = find("li", HTMLElement, log);
+  for (const [number, isVoid] of JSON.parse(entry.dataset.voids ?? "[]")) {
+    log.querySelector(`#e${number}`)?.classList.toggle("undone", isVoid);
+  }
+  log.children[LOG_LENGTH]?.remove();
+  return entry;
+}
+
+/**
+ * Keeps the log live. After any break it asks for what came after the last entry that it has.
+ * @param {(entry: HTMLElement) => void} onEntry
+ * @param {Record<string, (data: string) => void>} others
+ */
+export function listen(onEntry, others) {
+  const [log, offline] = [find("#log", HTMLElement), find("#offline", HTMLElement)];
+  /** @type {EventSource | undefined} */
+  let stream;
+  let [last, timer] = [Number(log.dataset.last), 0];
+  const connectIn = (/** @type {number} */ delay) => {
+    clearTimeout(timer);
+    timer = window.setTimeout(connect, delay);
+  };
+  function connect() {
+    stream?.close();
+    stream = new EventSource(`${base}/api/events?html&after=${last}`);
+    connectIn(SILENCE_MS);
+    /** @type {Record<string, (data: string, id: number) => void>} */
+    const handlers = {
+      ...others,
+      pulse: () => (offline.hidden = true),
+      reload: () => location.reload(),
+      entry: (html, id) => {
+        last = id;
+        onEntry(addEntry(log, html));
+      },
+    };
+    for (const [name, handle] of Object.entries(handlers)) {
+      stream.addEventListener(name, (event) => {
+        connectIn(SILENCE_MS);
+        handle(event.data, Number(event.lastEventId));
+      });
+    }
+    stream.onerror = async () => {
+      stream?.close();
+      offline.hidden = false;
+      connectIn(1000);
+      // A stream cannot say why it was refused. If the seat is gone, the page itself says so.
+      const state = await fetch(`${base}/api/state`).catch(() => null);
+      if (state?.status === 401) location.reload();
+    };
+  }
+  // A phone that wakes may hold a connection that has long been dead.
+  document.addEventListener("visibilitychange", () => document.hidden || connect());
+  window.addEventListener("online", connect);
+  connect();
+}
+
+on("click", "[data-words]", (button) => {
+  const byHand = find("#hand", HTMLInputElement).checked && !button.hasAttribute("data-blind");
+  return send({ words: JSON.parse(button.dataset.words ?? "") }, byHand);
+});
+
+/**
+ * @param {HTMLElement} within
+ * @param {string} field
+ * @param {string} value
+ */
+function set(within, field, value) {
+  return send({ words: ["set", "--", within.closest("form")?.dataset.who ?? "", `${field}=${value}`] }, false);
+}
+
+on("change", "[data-field]", (field) => set(field, field.dataset.field ?? "", /** @type {HTMLInputElement} */ (field).value));
+
+on("submit", "form.sheet", (form) => {
+  const given = new FormData(/** @type {HTMLFormElement} */ (form));
+  return given.get("subject") && set(form, `${given.get("family")}.${given.get("subject")}`, String(given.get("value")));
+});
+
+// A section that is costly to make is fetched when it is unfolded.
+on("toggle", "details[data-part][open]", async (fold) => {
+  const who = new URLSearchParams({ who: fold.parentElement?.querySelector("form")?.dataset.who ?? "" });
+  find("div", HTMLElement, fold).innerHTML = await (await ask(`${base}/part/${fold.dataset.part}?${who}`)).text();
+});

@@ -1,0 +1,156 @@
+//! The game master's screen, its pieces, and the parts of the API that only they may use.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::extract::{Query, State};
+use clap::CommandFactory;
+use maud::{Markup, html};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::commands::bare_dice;
+use super::hall::Hall;
+use super::pages::{self, screen};
+use super::reply::{Reply, apart};
+use super::seating::GameMaster;
+use crate::base::limits;
+use crate::campaign::{Campaign, Case, Visibility};
+use crate::report::{number, percent};
+use crate::table::{self, Command, Line};
+use crate::{Odds, Result};
+
+/// How many entries the screen starts with, and adds for each "Earlier".
+const LATEST: u64 = 25;
+/// Odds as one types must keep up with the typing.
+const PREVIEW_WORK: u64 = limits::ODDS_WORK / 50;
+const PREVIEWED: usize = 12;
+const COMPLETIONS: usize = 40;
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct Asked {
+    pub line: String,
+    pub who: Option<String>,
+    pub before: Option<u64>,
+    pub page: String,
+}
+
+pub async fn page(hall: &Arc<Hall>) -> Result<Markup> {
+    hall.read(|campaign| {
+        let first = campaign.characters()?.into_iter().min_by_key(|one| one.npc).map(|one| one.name);
+        let parts = [
+            table_part(campaign)?,
+            picker_part(campaign, first.as_deref())?,
+            sheet_part(campaign, first.as_deref())?,
+            log_part(campaign, None)?,
+        ];
+        Ok(screen::page(campaign.book.title(), campaign.ledger.last_entry()?, first.as_deref(), parts))
+    })
+    .await
+}
+
+pub fn table_part(campaign: &Campaign) -> Result<Markup> {
+    let mut asked = Vec::new();
+    for (character, attempt) in campaign.asked()? {
+        let title = campaign
+            .skill(&character, &attempt.skill)
+            .map_or(attempt.skill.as_str().into(), |(rule, _)| rule.title.clone());
+        asked.push((character, format!("{title} {}", attempt.words.join(" "))));
+    }
+    Ok(screen::table(&campaign.overview()?, &asked))
+}
+
+pub fn picker_part(campaign: &Campaign, who: Option<&str>) -> Result<Markup> {
+    let actor = who.and_then(|who| campaign.group(who).ok()).map(|mut group| group.remove(0));
+    let mut trained = actor.map(|actor| campaign.skills_of(&actor)).transpose()?.unwrap_or_default();
+    trained.retain(|skill| skill.rank > 0);
+    Ok(screen::picker(&campaign.characters()?, &trained, &campaign.book.summaries()))
+}
+
+pub fn sheet_part(campaign: &Campaign, who: Option<&str>) -> Result<Markup> {
+    let Some(character) = who.and_then(|who| campaign.character(who).ok()) else { return Ok(pages::sheet::nobody()) };
+    Ok(pages::sheet::for_game_master(&character, &campaign.sheet_of(&character, false)?, &campaign.fields()))
+}
+
+/// Newest first.
+pub fn log_part(campaign: &Campaign, before: Option<u64>) -> Result<Markup> {
+    let mut entries = Vec::new();
+    campaign.log(0..before.unwrap_or(u64::MAX), Some(LATEST), None, |entry| {
+        entries.push(entry);
+        Ok(())
+    })?;
+    Ok(
+        html! { @for entry in entries.iter().rev() { (pages::log::entry(entry, &[], campaign.sheet.reroll.is_some())) } },
+    )
+}
+
+/// What a line would do, before it is sent: its odds, who would see it, and how it could go on.
+pub async fn preview(_: GameMaster, State(hall): State<Arc<Hall>>, Query(asked): Query<Asked>) -> Reply<Json<Value>> {
+    let line = asked.line.clone();
+    let looked_up = hall.in_room(move |_, room| {
+        let library = room.store.books()?.1;
+        room.store
+            .read(|campaign| Ok((table::complete(campaign, &line, &Line::command())?, cases(campaign, &line), library)))
+    });
+    let ((start, choices), cases, library) = looked_up.await?;
+    let is_check =
+        matches!(Line::read(&asked.line), Ok(Command::Check(_) | Command::Ask(_))) && bare_dice(&asked.line).is_none();
+    let (kept, choices) = (asked.line[..start].to_owned(), &choices[..choices.len().min(COMPLETIONS)]);
+    let checks = apart(move || match bare_dice(&asked.line) {
+        Some(dice) => dice.and_then(|dice| {
+            Ok(vec![foreseen(dice.title(), &dice.odds_within(PREVIEW_WORK), "Only you will see it.")])
+        }),
+        None => {
+            let each = |(id, case): &(String, Case)| {
+                let rule = library.rule(id)?;
+                match case.frame(rule).and_then(|frame| crate::odds::of_rule(rule, &frame, PREVIEW_WORK)) {
+                    Err(refusal) if refusal.kind() != crate::ErrorKind::Limit && !case.force => Err(refusal),
+                    odds => Ok(foreseen(case.title(rule), &odds, seen_by(case))),
+                }
+            };
+            cases?.iter().take(PREVIEWED).map(each).collect()
+        }
+    });
+    Ok(Json(match checks.await {
+        Ok(checks) => json!({ "kept": kept, "completions": choices, "check": is_check, "checks": checks }),
+        Err(refusal) => {
+            json!({ "kept": kept, "completions": choices, "check": is_check, "checks": [], "refusal": refusal.to_string() })
+        }
+    }))
+}
+
+fn cases(campaign: &Campaign, line: &str) -> Result<Vec<(String, Case)>> {
+    // A line that is not yet a command is still being typed, which is no fault.
+    let (check, is_asked) = match Line::read(line) {
+        Ok(Command::Check(check)) if check.words.len() > 1 => (check, false),
+        Ok(Command::Ask(check)) if check.words.len() > 1 => (check, true),
+        _ => return Ok(vec![]),
+    };
+    let (who, attempt) = check.attempt()?;
+    let with_id = |(rule, mut case): (&crate::Rule, Case)| {
+        case.visibility = if is_asked { case.visibility.when_asked() } else { case.visibility };
+        (rule.id().to_owned(), case)
+    };
+    Ok(campaign.cases(who, &attempt)?.into_iter().map(with_id).collect())
+}
+
+fn foreseen(title: String, odds: &Result<Odds>, seen_by: &str) -> Value {
+    let (chance, mean) =
+        odds.as_ref().map_or((None, None), |odds| (odds.success, odds.total.as_ref().and_then(|total| total.mean())));
+    let in_words = match (chance, mean, odds) {
+        (Some(chance), _, Ok(odds)) => format!("{} to succeed", percent(chance, odds.error_bound)),
+        (_, Some(mean), _) => format!("{} on average", number(mean)),
+        _ => String::new(),
+    };
+    json!({ "title": title, "success": chance, "mean": mean, "odds": in_words, "seen_by": seen_by })
+}
+
+fn seen_by(case: &Case) -> &'static str {
+    match case.visibility {
+        Visibility::Open if case.hidden.is_empty() => "Everyone will see it, with all its numbers.",
+        Visibility::Open => "Everyone will see how it goes, but not your numbers.",
+        Visibility::Blind => "Players will know that it was rolled. Only you will see how it goes.",
+        Visibility::Secret => "Only you will know that it was rolled.",
+    }
+}

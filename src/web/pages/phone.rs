@@ -1,0 +1,100 @@
+//! A player's page. It is made only from types that cannot hold a secret.
+
+use std::collections::HashSet;
+use std::hash::BuildHasher;
+
+use maud::{Markup, html};
+
+use super::{command, frame, label_of, log, notices_and_keypad, sheet};
+use crate::base::wording::sentence_case;
+use crate::campaign::{Fields, PlayerView, SheetView, SkillButton, Told};
+use crate::report::percent;
+
+pub fn page(
+    view: &PlayerView,
+    own: &Markup,
+    told: &[Told],
+    void: &HashSet<u64>,
+    last: u64,
+    [can_reroll, can_undo]: [bool; 2],
+) -> Markup {
+    let body = html! {
+        header.bar { h1 { (view.sheet.name) } label.check { input #hand type="checkbox"; " Real dice" } }
+        main {
+            div.pinned {
+                div #notice role="alert" {}
+                ol #last .log aria-label="Your last result" aria-live="polite" {}
+            }
+            div #standing { (standing(view)) }
+            div #own { (own) }
+            @if can_reroll || can_undo {
+                div.actions {
+                    @if can_reroll { (command("Re-roll my last check", "", &["reroll"])) }
+                    @if can_undo { (command("Undo my last check", "", &["undo"])) }
+                }
+            }
+            details data-part="luck" { summary { "Luck" } div {} }
+            h2 { "At the table" }
+            ol #log .log data-last=(last) { @for entry in told.iter().rev() { (log::told(entry, void.contains(&entry.number))) } }
+            p.faint { a href="/" target="_blank" { "Rules and odds" } }
+        }
+        (notices_and_keypad())
+    };
+    frame(&view.sheet.name, "phone", Some("phone"), body)
+}
+
+/// What is asked of the player, and their timers. `data-sheet` changes when their skills should be fetched again.
+pub fn standing(view: &PlayerView) -> Markup {
+    let sheet = rustc_hash::FxBuildHasher.hash_one(&view.sheet.sheet.0);
+    html! {
+        div data-name=(view.sheet.name) data-sheet=(sheet) {
+            @if let Some(asked) = &view.asked {
+                @let details = [asked.dice.clone(), asked.chance.map(|(chance, bound)| percent(chance, bound))];
+                button.asked.main type="button" data-words=r#"["answer","me"]"# data-blind[asked.blind] {
+                    small { "The game master asks for" }
+                    b { (asked.title) }
+                    span { (details.into_iter().flatten().collect::<Vec<_>>().join(", ")) }
+                    @if asked.blind { small { "Only the game master will see the result" } }
+                }
+            }
+            @if let Some(paused) = &view.paused {
+                div.waiting { p { b { (paused.title) } br; (paused.result) } (command("Again", "main", &["again"])) (command("Stop", "", &["stop"])) }
+            }
+            p.faint { (view.game) " · " (sentence_case(&view.clock)) }
+            (sheet::remembered(&view.sheet.remembered, false))
+        }
+    }
+}
+
+fn skill(skill: &SkillButton) -> Markup {
+    html! {
+        li {
+            button type="button" data-words=(serde_json::json!(["check", "me", skill.skill]).to_string()) data-blind[skill.blind] {
+                span { (skill.title) @if skill.rank > 0 { " " b { (skill.rank) } } }
+                span.faint { (skill.dice.as_deref().unwrap_or_default()) }
+            }
+        }
+    }
+}
+
+pub fn own(skills: &[SkillButton], view: &SheetView, fields: &Fields, edits: bool) -> Markup {
+    let (trained, others) = skills.split_at(skills.partition_point(|skill| skill.rank > 0));
+    html! {
+        h2 { "Skills" }
+        ul.skills { @for one in trained { (skill(one)) } }
+        @if skills.is_empty() { p.faint { "Your sheet needs its attributes before you can roll. Ask the game master." } }
+        @if !others.is_empty() { details data-fold="others" open[trained.is_empty()] { summary { "Untrained skills" } ul.skills { @for one in others { (skill(one)) } } } }
+        details data-fold="sheet" {
+            summary { "Sheet" }
+            @if edits {
+                (sheet::fields("me", view, fields))
+            } @else {
+                dl.fields {
+                    @for (name, value) in view.sheet.iter().filter(|own| view.set.iter().any(|set| set == own.0) || view.follows(own.0, fields)) {
+                        div { dt { (label_of(name)) } dd { (format!("{value:#}")) } }
+                    }
+                }
+            }
+        }
+    }
+}
