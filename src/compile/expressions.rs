@@ -26,8 +26,9 @@ impl Compiler<'_> {
             }
             Form::Joined(joint, sides) => this.joined(*joint, sides, span),
             Form::If(parts) => {
-                let (condition, then, otherwise) =
-                    (this.typed(&parts[0], Type::Flag)?, this.expr(&parts[1])?, this.expr(&parts[2])?);
+                let condition = this.typed(&parts[0], Type::Flag)?;
+                let then = this.branch(&condition, true, |this| this.expr(&parts[1]))?;
+                let otherwise = this.branch(&condition, false, |this| this.expr(&parts[2]))?;
                 let ty = then.ty.or(&otherwise.ty, parts[2].span)?;
                 Ok(Typed::new(Expr::node(Op::If, vec![condition, then.expr, otherwise.expr], span), ty))
             }
@@ -41,6 +42,18 @@ impl Compiler<'_> {
         let Typed { expr: compiled, ty } = self.expr(expr)?;
         wanted.expect(&ty, expr.span)?;
         Ok(compiled)
+    }
+
+    /// Compiles what is reached when the condition is `wanted`. Where one use of a part or function rules the branch
+    /// out, its words need not suit that use's arguments.
+    pub fn branch<T>(&mut self, condition: &Expr, wanted: bool, compile: impl FnOnce(&mut Self) -> T) -> T {
+        let is_ruled_out = condition.constant().is_some_and(|known| known.holds() != wanted);
+        let earlier = is_ruled_out.then(|| self.doubt.take());
+        let compiled = compile(self);
+        if let Some(earlier) = earlier {
+            self.doubt = earlier;
+        }
+        compiled
     }
 
     pub fn telling(&mut self, expr: &tree::Expr) -> Result<Expr> {
@@ -178,7 +191,8 @@ impl Compiler<'_> {
     fn joined(&mut self, joint: Joint, [left, right]: &[tree::Expr; 2], span: Span) -> Result<Typed> {
         let (op, arguments, ty) = match joint {
             Joint::And | Joint::Or => {
-                let (left, right) = (self.typed(left, Type::Flag)?, self.typed(right, Type::Flag)?);
+                let left = self.typed(left, Type::Flag)?;
+                let right = self.branch(&left, joint == Joint::And, |this| this.typed(right, Type::Flag))?;
                 let decided = Expr::Const((joint == Joint::Or).into());
                 (
                     Op::If,

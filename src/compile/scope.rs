@@ -229,7 +229,9 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn name(&mut self, name: &str, span: Span) -> Result<Typed> {
-        let early = self.function_from.is_none() && matches!(self.mode, Mode::Default | Mode::Source);
+        // By itself a part cannot tell which of its arguments will be known when the book loads.
+        let early =
+            self.function_from.is_none() && !self.is_trial() && matches!(self.mode, Mode::Default | Mode::Source);
         match self.local(name) {
             Some(Binding::Variable(slot)) if early && self.variables[slot].mutable => {
                 return self.input_slot(name).map(|slot| self.read(slot)).ok_or_else(|| {

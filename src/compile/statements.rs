@@ -39,9 +39,10 @@ impl Compiler<'_> {
                 let condition = self.typed(condition, Type::Flag)?;
                 let read = self.inputs.iter().filter(|draft| condition.reads(|slot| slot == draft.input.slot));
                 let outer = std::mem::replace(&mut self.guard, read.map(|draft| draft.input.name.clone()).collect());
-                let act = Act::If(condition, self.block(then)?, self.block(otherwise)?);
+                let then = self.branch(&condition, true, |this| this.block(then))?;
+                let otherwise = self.branch(&condition, false, |this| this.block(otherwise))?;
                 self.guard = outer;
-                act
+                Act::If(condition, then, otherwise)
             }
             Action::For { name, list, body } => {
                 let ((list, entry), outer) = (self.entries(list)?, self.scope.len());

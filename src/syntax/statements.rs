@@ -63,10 +63,10 @@ impl Parser<'_> {
                 Action::Also(names)
             }
             _ => match self.mark(&keyword)? {
-                Some(mark) => Action::Mark(Box::new(Mark { when: self.postfix_condition()?, ..mark })),
+                Some(mark) => Action::Mark(Box::new(Mark { when: self.postfix_condition(start)?, ..mark })),
                 None => {
                     let simple = Statement { action: self.simple(keyword)?, span: self.span_from(start) };
-                    let Some(condition) = self.postfix_condition()? else { return Ok(simple) };
+                    let Some(condition) = self.postfix_condition(start)? else { return Ok(simple) };
                     Action::If { condition, then: vec![simple], otherwise: vec![] }
                 }
             },
@@ -84,8 +84,25 @@ impl Parser<'_> {
         self.expression()
     }
 
-    fn postfix_condition(&mut self) -> Result<Option<Expr>> {
-        self.eat("if").then(|| self.expression()).transpose()
+    /// On a line of its own, it stands further in than its statement and has no block.
+    fn postfix_condition(&mut self, statement: usize) -> Result<Option<Expr>> {
+        if self.eat("if") {
+            return self.expression().map(Some);
+        }
+        let end = self.at;
+        if self.eat_below("if") && self.indent(self.at) > self.indent(statement) {
+            let condition = self.expression()?;
+            if !self.eat_below("{") {
+                return Ok(Some(condition));
+            }
+        }
+        self.at = end;
+        Ok(None)
+    }
+
+    fn indent(&self, at: usize) -> usize {
+        let line = &self.text[self.text[..at].rfind('\n').map_or(0, |end| end + 1)..at];
+        line.len() - line.trim_start().len()
     }
 
     fn conditional(&mut self) -> Result<Action> {

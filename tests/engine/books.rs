@@ -110,3 +110,23 @@ fn earthdawn_explains_itself() {
         "earthdawn/trading rank=4 attribute=7 difficulty=6",
     ]));
 }
+
+#[test]
+fn immortal_legacy_explains_itself() {
+    insta::assert_snapshot!(explanations(&[
+        "immortal/check rank=3 attribute=4 difficulty=15",
+        "immortal/animal-control.befriend rank=5 attribute=4 disposition=malign opponent=2",
+        "immortal/negotiate.haggle rank=9 attribute=8 opponent_result=15 price=50",
+        "immortal/perform.ensemble party=12,10,14",
+    ]));
+}
+
+#[test]
+fn the_target_roll_game_explains_itself() {
+    insta::assert_snapshot!(explanations(&[
+        "fluid/check rank=3 attribute=1 difficulty=12",
+        "fluid/athletics.swim rank=6 difficulty=choppy",
+        "fluid/sneak.hide rank=4 cover=partial opponents=0,2",
+        "fluid/survival.navigate rank=4 difficulty=15 hours=3",
+    ]));
+}

@@ -9,6 +9,7 @@ mod faults;
 mod generated_notation;
 mod generated_rules;
 mod generator;
+mod language;
 mod large_pools;
 mod limits;
 mod notation;
