@@ -27,6 +27,7 @@ mod views;
 
 pub use case::{Attempt, Case};
 pub use characters::{Character, typed};
+pub use clock::Clock;
 pub use cup::Cup;
 pub use entry::{Changed, Entry, Kind, Logged, Told, Visibility};
 pub use fact::Fact;
