@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use rollbook::{ErrorKind, Generator, Inputs, Library, Rule};
 
 use crate::every_face::{Counted, assert_rule_agrees, outputs_of};
-use crate::support::{assert_well_formed, seeds, with_book};
+use crate::support::{assert_well_formed, language_reference, seeds, with_book};
 
 static LIBRARY: LazyLock<Library> = LazyLock::new(Library::new);
 
@@ -79,8 +79,7 @@ fn every_rules_rolls_agree_with_its_odds() {
 
 #[test]
 fn the_language_reference_is_a_book_that_passes_its_examples() {
-    let blocks = include_str!("../../docs/language.md").split("```rules").skip(1);
-    let library = with_book(&blocks.map(|block| block.split("```").next().unwrap()).collect::<String>()).unwrap();
+    let library = with_book(&language_reference()).unwrap();
     let rules: Vec<_> = library.book("mine").unwrap().rules().map(Result::unwrap).collect();
     assert!(rules.len() >= 3);
     for rule in rules {

@@ -12,6 +12,7 @@ mod generator;
 mod language;
 mod large_pools;
 mod limits;
+mod mangled;
 mod notation;
 mod notation_model;
 mod support;

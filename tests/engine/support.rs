@@ -129,3 +129,9 @@ pub fn files(folder: &str, extension: &str) -> Vec<(String, String)> {
     assert!(!files.is_empty(), "tests/{folder} has no .{extension} files");
     files
 }
+
+/// The `rules` blocks of the language reference, which make one book.
+pub fn language_reference() -> String {
+    let blocks = include_str!("../../docs/language.md").split("```rules").skip(1);
+    blocks.map(|block| block.split("```").next().unwrap()).collect()
+}
