@@ -197,6 +197,9 @@ impl<'a> Reckoner<'a> {
             }
             (Op::OrElse, [first, second]) => {
                 let first = self.chance(first)?;
+                if first.run().is_some() {
+                    return Ok(first);
+                }
                 self.mix(
                     &first,
                     |this, first| if first.is_null() { this.chance(second) } else { Ok(Chance::Sure(first)) },

@@ -102,7 +102,7 @@ fn every_pair(
         (a.min(b).min(c).min(d), a.max(b).max(c).max(d))
     };
     let pairs = left.chances.len() as u64 * right.chances.len() as u64;
-    if high.abs_diff(low) > 256 + 16 * pairs || low.unsigned_abs() > 1 << 62 {
+    if high.abs_diff(low) > 4096 + 16 * pairs || low.unsigned_abs() > 1 << 62 {
         return Ok(None);
     }
     budget.array(high.abs_diff(low) as usize)?;

@@ -1,6 +1,7 @@
 use multiversion::multiversion;
 
 use super::budget::Budget;
+use super::convolution::convolution;
 use crate::base::error::{Result, refuse};
 
 /// The chances of a run of whole numbers, from `low` upwards.
@@ -165,36 +166,6 @@ pub fn sum(chances: &[f64]) -> f64 {
     lanes.iter().chain(rest).sum()
 }
 
-/// Each total adds its products in the same order whatever the vector width, so every machine gives the same bits.
-#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn convolution(short: &[f64], long: &[f64]) -> Vec<f64> {
-    const BLOCK: usize = 32;
-    let length = (short.len() + long.len()).saturating_sub(1);
-    if short.len() < 8 {
-        let mut out = vec![0.0; length];
-        for (shift, weight) in short.iter().enumerate() {
-            out[shift..].iter_mut().zip(long).for_each(|(own, chance)| *own += weight * chance);
-        }
-        return out;
-    }
-    // A block of totals stays in registers while `short` slides past. Zeros pad the ends of `long`.
-    let padded = [&[0.0; BLOCK], long, &[0.0; BLOCK]].concat();
-    let mut out = Vec::with_capacity(length + BLOCK);
-    for start in (0..length).step_by(BLOCK) {
-        let mut block = [0.0; BLOCK];
-        let (first, last) = ((start + 1).saturating_sub(long.len()), short.len().min(start + BLOCK));
-        let windows = padded[start + BLOCK + 1 - last..start + 2 * BLOCK - first].array_windows::<BLOCK>();
-        for (weight, window) in short[first..last].iter().rev().zip(windows) {
-            for lane in 0..BLOCK {
-                block[lane] += weight * window[lane];
-            }
-        }
-        out.extend_from_slice(&block);
-    }
-    out.truncate(length);
-    out
-}
-
 /// Adds copies of `run` to `out`, each shifted by `stride` from the last and weighted by its entry in `weights`.
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 pub fn add_strided(out: &mut Dense, run: Run, stride: i64, weights: Run) {
@@ -208,6 +179,16 @@ pub fn add_strided(out: &mut Dense, run: Run, stride: i64, weights: Run) {
 /// The chances of each number of hits in `tries` tries. `miss` is `1 - hit`, given apart for precision.
 pub fn binomial(tries: usize, hit: f64, miss: f64, out: &mut Vec<f64>) {
     out.clear();
+    if tries <= 4 {
+        // Pascal's rule needs no division.
+        out.push(1.0);
+        for _ in 0..tries {
+            let mut carried = 0.0;
+            out.iter_mut().for_each(|chance| (*chance, carried) = (carried + miss * *chance, hit * *chance));
+            out.push(carried);
+        }
+        return;
+    }
     out.resize(tries + 1, 0.0);
     // Outwards from the likeliest count, where nothing can underflow, and scaled afterwards.
     let mode = (((tries + 1) as f64 * hit) as usize).min(tries);

@@ -37,10 +37,13 @@ impl Distribution {
     pub fn mean(&self) -> Option<f64> {
         let Shape::Dense(Dense { low, chances, .. }) = &self.0 else { return self.average(|number| number) };
         let (mut moments, mut places) = ([0.0; 4], [0.0, 1.0, 2.0, 3.0]);
-        for chunk in chances.chunks(4) {
+        let mut add = |chunk: &[f64]| {
             chunk.iter().zip(&mut moments).zip(places).for_each(|((chance, moment), place)| *moment += place * chance);
             places = places.map(|place| place + 4.0);
-        }
+        };
+        let (chunks, rest) = chances.as_chunks::<4>();
+        chunks.iter().for_each(|chunk| add(chunk));
+        add(rest);
         (!chances.is_empty()).then(|| *low as f64 + moments.iter().sum::<f64>() / super::dense::sum(chances))
     }
 

@@ -86,11 +86,31 @@ pub fn kept_total(
     let spread = worths().max().zip(worths().min()).map_or(0, |(most, least)| most.abs_diff(least)) as usize;
     budget.array(spread.saturating_mul(range.len()))?;
     let mut total = match makeups {
+        [only] if places(only) == (Places { skip: 0, take: 1 }) => first_dealt(&deals, only),
         [only] if kinds.len() == 1 => one_kind(&deals, dice, places(only), budget)?,
         _ => several_kinds(&deals, makeups.iter().map(|makeup| (makeup, places(makeup))), budget)?,
     };
     total.trim(0.0);
     Ok(if from_top { total.negated() } else { total })
+}
+
+/// With one place to fill, it goes to the first value that any die shows.
+fn first_dealt(deals: &[Deal], makeup: &Makeup) -> Dense {
+    let mut total = Dense { chances: Vec::with_capacity(deals.len()), ..Dense::default() };
+    let mut unfilled = makeup.chance;
+    for deal in deals {
+        // The chances that some die shows it and that none does, doubling the dice at each bit of their count.
+        let (count, mut some, mut none) = (makeup.counts[deal.kind], 0.0, 1.0);
+        for bit in (0..usize::BITS - count.leading_zeros()).rev() {
+            (some, none) = (some + none * some, none * none);
+            if count >> bit & 1 == 1 {
+                (some, none) = (some + none * deal.hit, none * deal.miss);
+            }
+        }
+        total.window(deal.worth, 1)[0] += unfilled * some;
+        unfilled *= none;
+    }
+    total
 }
 
 /// `sums[n]` holds the kept sums of the ways in which `n` dice have been dealt so far.

@@ -7,6 +7,7 @@ mod answer;
 mod budget;
 mod chance;
 mod combine;
+mod convolution;
 mod crowd;
 mod dense;
 mod distribution;

@@ -149,6 +149,9 @@ fn even_sum(count: usize, lowest: i64, sides: usize, budget: &mut Budget) -> Res
     }
     let top = count * (sides - 1);
     budget.array(top + 1)?;
+    if count == 1 {
+        return Ok(Dense { low: lowest, chances: vec![1.0 / sides as f64; sides], lost: 0.0 });
+    }
     budget.spend(10 * top as u64)?;
     let (n, s, mut ways) = (count as f64, sides as f64, Vec::with_capacity(top + 1));
     let mut last = 1.0;
