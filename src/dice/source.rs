@@ -80,6 +80,12 @@ pub trait DiceSource {
     fn finish(&mut self) -> Result<()> {
         Ok(())
     }
+
+    /// Lets a heap of dice be thrown in one loop, where every face would come from a generator.
+    #[doc(hidden)]
+    fn generator(&mut self) -> Option<&mut Generator> {
+        None
+    }
 }
 
 /// Even faces from the ChaCha8 stream. A seed gives the same faces on every platform.
@@ -98,19 +104,28 @@ impl Generator {
     pub fn from_entropy(key: [u8; 32]) -> Self {
         Self(ChaCha8Rng::from_seed(key))
     }
-}
 
-impl DiceSource for Generator {
     /// Lemire's method: the high half of a 64-bit product, rejecting the few words that would favour a face.
-    #[inline]
-    fn face(&mut self, wanted: &Wanted) -> Result<i64> {
-        let sides = wanted.die.sides();
+    #[inline(always)]
+    pub(super) fn throw(&mut self, die: Die) -> i64 {
+        let sides = die.sides();
         loop {
             let product = u64::from(self.0.next_u32()) * u64::from(sides);
             if product as u32 >= sides || product as u32 >= sides.wrapping_neg() % sides {
-                return Ok(wanted.die.lowest + (product >> 32) as i64);
+                return die.lowest + (product >> 32) as i64;
             }
         }
+    }
+}
+
+impl DiceSource for Generator {
+    #[inline]
+    fn face(&mut self, wanted: &Wanted) -> Result<i64> {
+        Ok(self.throw(wanted.die))
+    }
+
+    fn generator(&mut self) -> Option<&mut Generator> {
+        Some(self)
     }
 }
 

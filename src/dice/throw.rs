@@ -94,11 +94,18 @@ impl<'a> Tray<'a> {
     }
 
     fn throw_plain(&mut self, term: &Term, line: Option<&mut String>) -> Result<i64> {
-        let (first, mut total) = (self.faces.len(), 0);
-        for _ in 0..term.count {
-            let wanted = self.next_die(term);
-            total += self.face(&wanted)?;
+        let (first, die) = (self.faces.len(), term.die);
+        if let Some(generator) = self.source.generator().filter(|_| first + term.count <= limits::FACES) {
+            self.faces.resize(first + term.count, Face { sides: die.sides(), face: 0 });
+            self.faces[first..].iter_mut().for_each(|thrown| thrown.face = generator.throw(die) as i32);
+            self.dice += term.count;
+        } else {
+            for _ in 0..term.count {
+                let wanted = self.next_die(term);
+                self.face(&wanted)?;
+            }
         }
+        let total = self.faces[first..].iter().map(|thrown| i64::from(thrown.face)).sum();
         if let Some(line) = line {
             for (index, face) in self.faces[first..].iter().enumerate() {
                 line.push_str(if index > 0 { ", " } else { "" });

@@ -3,7 +3,7 @@ use smol_str::SmolStr;
 use crate::base::error::{Result, refuse};
 use crate::base::limits;
 use crate::dice::{Pool, Tray};
-use crate::program::{Expr, Host, Op, Slot, eval};
+use crate::program::{Expr, Host, Op, Slot, eval, holds};
 use crate::value::{Operator, Value, negate};
 
 /// A named term of a sum. With no name it is told as a bare number.
@@ -24,7 +24,16 @@ pub struct Narrator<'a> {
 
 impl<'a> Narrator<'a> {
     pub fn new(tray: Tray<'a>, names: &'a [SmolStr]) -> Self {
-        Self { tray, lines: Vec::with_capacity(8), throws: 0, names, terms: vec![], sums: vec![], steps: 0, bytes: 0 }
+        Self {
+            tray,
+            lines: Vec::with_capacity(8),
+            throws: 0,
+            names,
+            terms: Vec::with_capacity(8),
+            sums: vec![],
+            steps: 0,
+            bytes: 0,
+        }
     }
 
     pub fn say(&mut self, line: String) -> Result<()> {
@@ -74,7 +83,7 @@ impl<'a> Narrator<'a> {
                 return operator.apply(&left, &right).map_err(|fault| fault.at(*span));
             }
             Expr::Node(Op::If, parts, _) => {
-                let taken = if eval(&parts[0], frame, self)?.holds() { 1 } else { 2 };
+                let taken = if holds(&parts[0], frame, self)? { 1 } else { 2 };
                 return self.add_terms(&parts[taken], negative, frame);
             }
             _ => eval(sum, frame, self)?,

@@ -5,7 +5,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::named::Named;
 use crate::base::wording::sentence_case;
 use crate::dice::{DiceSource, Tray};
-use crate::program::{Act, Expr, Host, Remember, Rule, Slot, Statement, eval, slots};
+use crate::program::{Act, Expr, Host, Remember, Rule, Slot, Statement, eval, holds, slots};
 use crate::value::Value;
 
 #[derive(Clone, Default)]
@@ -135,7 +135,7 @@ impl<'a> Run<'a, '_> {
                 }
             }
             Act::If(condition, then, otherwise) => {
-                let taken = if self.eval(condition)?.holds() { then } else { otherwise };
+                let taken = if holds(condition, &mut self.frame, &mut self.narrator)? { then } else { otherwise };
                 return self.steered(condition, &[then, otherwise], |this| this.block(taken));
             }
             &Act::For(slot, ref list, ref body) => {

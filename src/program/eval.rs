@@ -52,7 +52,7 @@ impl Host for Pure {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn eval<H: Host>(expr: &Expr, frame: &mut [Value], host: &mut H) -> Result<Value> {
     match expr {
         Expr::Const(value) => Ok(value.clone()),
@@ -61,13 +61,53 @@ pub fn eval<H: Host>(expr: &Expr, frame: &mut [Value], host: &mut H) -> Result<V
     }
 }
 
+/// A value that needs no working out, and so no copy.
+#[inline(always)]
+fn at_hand<'a>(expr: &'a Expr, frame: &'a [Value]) -> Option<&'a Value> {
+    match expr {
+        Expr::Const(value) => Some(value),
+        Expr::Slot(slot) => Some(&frame[*slot]),
+        Expr::Node(..) => None,
+    }
+}
+
+/// Whether a condition holds. Most of a rule is conditions, so the usual ones are settled without making a value.
+pub fn holds<H: Host>(condition: &Expr, frame: &mut [Value], host: &mut H) -> Result<bool> {
+    match condition {
+        Expr::Const(value) => return Ok(value.holds()),
+        Expr::Slot(slot) => return Ok(frame[*slot].holds()),
+        Expr::Node(op, arguments, _) => match (op, &arguments[..]) {
+            (Op::If, [first, then, otherwise]) => {
+                *host.steps() += 1;
+                return holds(if holds(first, frame, host)? { then } else { otherwise }, frame, host);
+            }
+            (Op::Binary(operator), [left, right]) => {
+                let sides = at_hand(left, frame).zip(at_hand(right, frame));
+                if let Some(verdict) = sides.and_then(|(left, right)| operator.verdict(left, right)) {
+                    *host.steps() += 1;
+                    return Ok(verdict);
+                }
+            }
+            _ => {}
+        },
+    }
+    Ok(eval(condition, frame, host)?.holds())
+}
+
 fn node<H: Host>(op: &Op, arguments: &[Expr], frame: &mut [Value], host: &mut H) -> Result<Value> {
     *host.steps() += 1;
     match (op, arguments) {
-        (Op::Binary(operator), [Expr::Slot(left), Expr::Const(right)]) => operator.apply(&frame[*left], right),
-        (Op::Binary(operator), [left, right]) => operator.apply(&eval(left, frame, host)?, &eval(right, frame, host)?),
+        (Op::Binary(operator), [left, right]) => match (at_hand(left, frame), at_hand(right, frame)) {
+            (Some(left), Some(right)) => operator.apply(left, right),
+            _ => operator.apply(&eval(left, frame, host)?, &eval(right, frame, host)?),
+        },
+        (Op::Apply(Function::Entry), [Expr::Slot(row), Expr::Const(Value::Whole(place))]) => {
+            Ok(frame[*row].entry(*place))
+        }
+        (Op::Row(table), [Expr::Slot(key)]) => table.row(&frame[*key]).cloned(),
+        (Op::Has(table), [Expr::Slot(key)]) => Ok(table.find(&frame[*key]).is_some().into()),
         (Op::If, [condition, then, otherwise]) => {
-            let taken = if eval(condition, frame, host)?.holds() { then } else { otherwise };
+            let taken = if holds(condition, frame, host)? { then } else { otherwise };
             eval(taken, frame, host)
         }
         (Op::Let(slot), [value, body]) => {
@@ -155,7 +195,7 @@ fn write_node<H: Host>(op: &Op, arguments: &[Expr], frame: &mut [Value], host: &
     match (op, arguments) {
         (Op::Terms, [Expr::Slot(slot)]) => host.terms(*slot, &frame[*slot], out),
         (Op::If, [condition, then, otherwise]) => {
-            let taken = if eval(condition, frame, host)?.holds() { then } else { otherwise };
+            let taken = if holds(condition, frame, host)? { then } else { otherwise };
             return taken.write(frame, host, out);
         }
         _ => {

@@ -8,7 +8,7 @@ mod rule;
 mod table;
 
 pub use bind::Supplier;
-pub use eval::{Host, Pure, eval};
+pub use eval::{Host, Pure, eval, holds};
 pub use expr::{Expr, Look, Op, Reducer, Slot};
 pub use input::{Input, Kind};
 pub use rule::{Act, Field, Mark, Memory, Output, Remember, Rule, Sheet, Statement, slots};

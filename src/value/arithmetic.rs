@@ -59,24 +59,28 @@ impl Operator {
         }
     }
 
-    #[inline]
-    pub fn apply(self, left: &Value, right: &Value) -> Result<Value> {
-        if let (&Value::Whole(left), &Value::Whole(right)) = (left, right) {
-            if self.compares() {
-                return Ok(Value::Flag(self.accepts(left.cmp(&right))));
-            }
-            if let Some(number) = self.on_wholes(left, right) {
-                return Ok(Value::Whole(number));
-            }
+    /// The quick path for comparisons: `None` unless it orders whole numbers or tests for equality.
+    #[inline(always)]
+    pub fn verdict(self, left: &Value, right: &Value) -> Option<bool> {
+        match (left, right) {
+            (Value::Whole(left), Value::Whole(right)) => self.compares().then(|| self.accepts(left.cmp(right))),
+            _ => matches!(self, Self::Equal | Self::NotEqual).then(|| (left == right) == (self == Self::Equal)),
         }
-        self.apply_slowly(left, right)
+    }
+
+    #[inline(always)]
+    pub fn apply(self, left: &Value, right: &Value) -> Result<Value> {
+        if let (&Value::Whole(left), &Value::Whole(right)) = (left, right)
+            && let Some(number) = self.on_wholes(left, right)
+        {
+            return Ok(Value::Whole(number));
+        }
+        self.verdict(left, right).map_or_else(|| self.apply_slowly(left, right), |verdict| Ok(Value::Flag(verdict)))
     }
 
     fn apply_slowly(self, left: &Value, right: &Value) -> Result<Value> {
         let dice = |pool: Result<_>| pool.map(Arc::new).map(Value::Dice);
         match (self, left, right) {
-            (Self::Equal, ..) => return Ok(Value::Flag(left == right)),
-            (Self::NotEqual, ..) => return Ok(Value::Flag(left != right)),
             (Self::Add, Value::Dice(left), Value::Dice(right)) => return dice(left.joined(right)),
             (Self::Add, Value::Dice(pool), by) | (Self::Add, by, Value::Dice(pool)) => {
                 return dice(pool.shifted(by.whole()?));

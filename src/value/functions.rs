@@ -71,10 +71,7 @@ impl Function {
                 Value::List(list.entries().iter().cloned().collect::<indexmap::IndexSet<_>>().into_iter().collect())
             }
             (Self::Pieces, [word]) => Value::List(word.as_str().unwrap_or("").split('-').map(Value::word).collect()),
-            (Self::Entry, [list, place]) => {
-                let index = usize::try_from(place.whole()?.saturating_sub(1)).ok();
-                index.and_then(|index| list.entries().get(index)).cloned().unwrap_or_default()
-            }
+            (Self::Entry, [list, place]) => list.entry(place.whole()?),
             (Self::Contains, [value, list]) => list.entries().contains(value).into(),
             (Self::List, entries) => list_of(entries.into())?,
             (Self::Append, [list, entry]) if list.entries().len() < limits::LIST_ENTRIES => {

@@ -19,6 +19,8 @@ use crate::dice::Pool;
 /// An input, a total or a consequence. Numbers are exact.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+// With a one-byte tag, every move of a value is split into odd pieces that stall the processor.
+#[repr(u64)]
 pub enum Value {
     /// Does not apply.
     #[default]
@@ -74,6 +76,13 @@ impl Value {
     /// The entries of a list; none for anything else.
     pub fn entries(&self) -> &[Value] {
         if let Self::List(entries) = self { entries } else { &[] }
+    }
+
+    /// From 1; null past either end.
+    #[inline]
+    pub(crate) fn entry(&self, place: i64) -> Value {
+        let index = usize::try_from(place.saturating_sub(1)).ok();
+        index.and_then(|index| self.entries().get(index)).cloned().unwrap_or_default()
     }
 
     /// Whether it is [`Value::Null`].
