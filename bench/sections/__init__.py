@@ -1,0 +1,1 @@
+"""Each module times one kind of work, and gives a `Report`."""
