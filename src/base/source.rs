@@ -53,6 +53,12 @@ pub struct File {
     pub offset: u32,
 }
 
+impl File {
+    pub fn is_built_in(&self) -> bool {
+        matches!(self.text, Cow::Borrowed(_))
+    }
+}
+
 /// The files of a book, after those of the books that it extends.
 #[derive(Clone, Debug, Default)]
 pub struct Sources {

@@ -109,7 +109,7 @@ impl Book {
 }
 
 pub(super) fn statements(rule: &Declaration) -> &[Statement] {
-    if let Item::Rule { body, .. } = &rule.item { body } else { &[] }
+    if let Item::Rule { body, .. } = &rule.item { body.statements().unwrap_or_default() } else { &[] }
 }
 
 pub(super) fn old_names(rule: &Declaration) -> impl Iterator<Item = &smol_str::SmolStr> {

@@ -45,6 +45,7 @@ pub fn check_declaration(book: &Contents, index: usize) -> Result<()> {
         }
         Item::Table { .. } | Item::Scale(_) => compiler.constant(index, name.span).map(drop),
         Item::Part { parameters, .. } => {
+            compiler.is_part_alone = true;
             let tried = compiler.splice_part(index, name, vec![Binding::Fixed(unknown); parameters.len()], &mut vec![]);
             // A part may lean on names from the rule that uses it, and is then checked there.
             tried.or_else(|fault| if fault.cause().starts_with("nothing is called") { Ok(()) } else { Err(fault) })
@@ -60,7 +61,7 @@ impl Compiler<'_> {
             unreachable!("only rules are filed as rules")
         };
         self.rule = Some(name.text.clone());
-        let body = self.splice(index, name.span, |this| this.block(body))?;
+        let body = self.splice(index, name.span, |this| this.block(body.statements()?))?;
         if self.variables[slots::OUTCOME].ty.words().is_some_and(|words| words.is_empty()) {
             let error = Error::syntax(name.span, "this rule never gives an outcome");
             return Err(error.with_hint("end it with `succeed 'word'`, `fail 'word'` or `finish 'word'`"));

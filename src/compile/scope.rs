@@ -69,6 +69,8 @@ pub struct Compiler<'a> {
     pub marks: Vec<Mark>,
     pub examples: Vec<Example>,
     pub secret: bool,
+    /// A part is being tried with no rule round it, so an unknown name is no fault and needs no near miss.
+    pub is_part_alone: bool,
     pub retired: Option<SmolStr>,
 }
 
@@ -97,6 +99,7 @@ impl<'a> Compiler<'a> {
             marks: vec![],
             examples: vec![],
             secret: false,
+            is_part_alone: false,
             retired: None,
         };
         for (slot, name) in slots::NAMES.into_iter().enumerate() {
@@ -267,6 +270,10 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn unknown(&self, name: &str, span: Span) -> Error {
+        let fault = Error::syntax(span, format!("nothing is called {} here", quoted(name)));
+        if self.is_part_alone {
+            return fault;
+        }
         let locals = self.scope[self.function_from.unwrap_or(0)..].iter().map(|(name, _)| name.as_str());
         let inputs = self.inputs.iter().map(|draft| draft.input.name.as_str()).filter(|_| self.function_from.is_none());
         let known = locals.chain(inputs).chain(slots::NAMES).chain(self.book.names(Space::Thing));
@@ -277,7 +284,7 @@ impl<'a> Compiler<'a> {
             Some(near) => format!("did you mean `{near}`?"),
             None => format!("declare it with `input` or `let`, or write '{name}' for a word"),
         };
-        Error::syntax(span, format!("nothing is called {} here", quoted(name))).with_hint(hint)
+        fault.with_hint(hint)
     }
 }
 

@@ -222,7 +222,7 @@ impl Compiler<'_> {
         let (first, outer) = (self.scope.len(), self.common);
         self.common |= common;
         self.scope.extend(parameters.iter().map(|name| name.text.clone()).zip(arguments));
-        self.splice(index, part.span, |this| this.statements(body, out))?;
+        self.splice(index, part.span, |this| this.statements(body.statements()?, out))?;
         // What the part declared stays in view; its arguments do not.
         self.scope.drain(first..first + parameters.len());
         self.common = outer;

@@ -9,7 +9,7 @@ use crate::value::Value;
 
 const KEYWORDS: &str = "rule part common fn table amend scale setting sheet memory book extends train reroll";
 
-pub fn parse_file(file: &File) -> Result<Vec<Declaration>> {
+pub fn parse_file(file: &Arc<File>) -> Result<Vec<Declaration>> {
     let mut parser = Parser::new(&file.text, file.offset, false);
     let mut declarations = Vec::new();
     loop {
@@ -24,7 +24,7 @@ pub fn parse_file(file: &File) -> Result<Vec<Declaration>> {
             parser.skip_blanks(true);
             keyword = parser.name("the declaration that this mark is about")?;
         }
-        let items = if keyword.text == "sheet" { parser.sheet()? } else { vec![parser.item(&keyword)?] };
+        let items = if keyword.text == "sheet" { parser.sheet()? } else { vec![parser.item(&keyword, file)?] };
         let span = parser.span_from(start);
         for (name, item) in items {
             declarations.push(Declaration { name, prose, marks: std::mem::take(&mut marks), item, span });
@@ -51,7 +51,7 @@ impl Parser<'_> {
         }
     }
 
-    fn item(&mut self, keyword: &Name) -> Result<(Name, Item)> {
+    fn item(&mut self, keyword: &Name, file: &Arc<File>) -> Result<(Name, Item)> {
         Ok(match keyword.text.as_str() {
             "book" => (Name { text: self.plain_text()?, span: keyword.span }, Item::Book),
             "extends" => (self.id("the name of a book")?, Item::Extends),
@@ -59,10 +59,10 @@ impl Parser<'_> {
             "reroll" => (self.name("the name of an input")?, Item::Reroll(self.assigned()?)),
             "rule" => {
                 let id = self.id("the rule's id, in small letters with hyphens")?;
-                (id, Item::Rule { title: self.plain_text()?, body: self.block()? })
+                (id, Item::Rule { title: self.plain_text()?, body: self.body(file)? })
             }
-            "common" => self.expect("part").and_then(|()| self.part(true))?,
-            "part" => self.part(false)?,
+            "common" => self.expect("part").and_then(|()| self.part(true, file))?,
+            "part" => self.part(false, file)?,
             "fn" => (self.name("the function's name")?, self.function()?),
             "scale" => {
                 let name = self.name("the scale's name")?;
@@ -93,10 +93,10 @@ impl Parser<'_> {
         })
     }
 
-    fn part(&mut self, common: bool) -> Result<(Name, Item)> {
+    fn part(&mut self, common: bool, file: &Arc<File>) -> Result<(Name, Item)> {
         let name = self.name("the part's name")?;
         let parameters = if self.byte(0) == b'(' { self.names()? } else { vec![] };
-        Ok((name, Item::Part { parameters, body: self.block()?, common }))
+        Ok((name, Item::Part { parameters, body: self.body(file)?, common }))
     }
 
     fn function(&mut self) -> Result<Item> {

@@ -23,6 +23,7 @@
 //!
 //! There is no separate lexer, because spaces matter in a dice term: `5d10>7` and `5d10 > 7` differ.
 
+mod body;
 mod declarations;
 mod dice;
 mod expressions;

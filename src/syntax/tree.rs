@@ -1,5 +1,6 @@
 use smol_str::SmolStr;
 
+use super::body::Body;
 use crate::base::source::Span;
 use crate::value::{Function, Operator, Value};
 
@@ -195,8 +196,8 @@ pub enum Item {
     Table { columns: Vec<Name>, rows: Vec<Vec<Expr>> },
     Amend(Vec<Vec<Expr>>),
     Function { parameters: Vec<Name>, lets: Vec<(Name, Expr)>, body: Expr },
-    Part { parameters: Vec<Name>, body: Vec<Statement>, common: bool },
-    Rule { title: SmolStr, body: Vec<Statement> },
+    Part { parameters: Vec<Name>, body: Body, common: bool },
+    Rule { title: SmolStr, body: Body },
     Setting(Box<Input>),
     Field { group: SmolStr, per_subject: bool, input: std::sync::Arc<Input> },
     Memory { keys: Vec<Name>, label: Option<Box<Expr>>, input: Box<Input>, lasting: Option<(Lasting, Expr)> },
