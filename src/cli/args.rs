@@ -31,8 +31,6 @@ pub struct Options {
 
 #[derive(Subcommand)]
 pub enum Command {
-    #[command(flatten)]
-    Table(table::Command),
     /// Give the exact odds of a rule or of dice: alone, in a table, or side by side
     #[command(after_help = odds_args::EXAMPLES)]
     Odds(OddsArgs),
@@ -73,6 +71,8 @@ pub enum Command {
         after_help = "Examples:\n  rollbook serve\n  rollbook serve --lan\n  rollbook serve --public-url https://table.example.org"
     )]
     Serve(crate::web::Serve),
+    #[command(flatten)]
+    Table(table::Command),
     /// Show the campaign, or a character's sheet and all that is remembered of them
     #[command(after_help = "Examples:\n  rollbook show\n  rollbook show ana\n  rollbook show --fields")]
     Show(Show),
@@ -114,6 +114,17 @@ Examples:
     /// Start, test or copy from a book of your own
     #[command(subcommand)]
     Book(BookCommand),
+    /// Write a script that completes commands and rule ids in your shell
+    #[command(after_help = "Examples:
+  source <(rollbook completions bash)
+  rollbook completions fish > ~/.config/fish/completions/rollbook.fish")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Write the man page
+    #[command(after_help = "Example:\n  rollbook man > ~/.local/share/man/man1/rollbook.1")]
+    Man,
 }
 
 #[derive(Args)]

@@ -8,12 +8,16 @@ mod campaigns;
 mod checks;
 mod context;
 mod files;
+#[cfg(fuzzing)]
+#[allow(missing_docs)]
+pub mod fuzzing;
 mod hand;
 mod odds;
 mod odds_args;
 mod progress;
 mod prompt;
 mod serve;
+mod shell;
 mod show;
 
 use std::ffi::OsString;
@@ -66,6 +70,8 @@ fn run(command: Option<Command>, context: &mut Context) -> Result<()> {
         Some(Command::Export { file, force }) => files::export(file.as_deref(), force, context),
         Some(Command::Roll(roll)) => checks::roll(roll, context),
         Some(Command::Rules { words }) => books::rules(&words.join(" "), context),
+        Some(Command::Completions { shell }) => shell::completions(shell, context),
+        Some(Command::Man) => shell::man(context),
         Some(Command::Batch) => batch::batch(context),
         Some(Command::Book(command)) => books::book(command, context),
     }

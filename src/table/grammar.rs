@@ -8,11 +8,14 @@ use crate::campaign::{Attempt, Visibility};
 #[derive(Clone, Subcommand)]
 pub enum Command {
     /// Resolve a check and explain it
-    #[command(after_help = "Examples:
+    #[command(
+        display_order = 0,
+        after_help = "Examples:
   rollbook check earthdawn/fishing rank=4 attribute=6 difficulty=6
   rollbook check earthdawn/physician rank=3 attribute=6 difficulty=flu --dice 7,2
   rollbook check ana trading vs grum price=200
-  rollbook check party fishing vs 6 +1 --secret")]
+  rollbook check party fishing vs 6 +1 --secret"
+    )]
     Check(Check),
     /// Add a character
     #[command(after_help = "Examples:

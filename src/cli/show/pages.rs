@@ -9,6 +9,8 @@ pub fn welcome() -> String {
         ("rollbook odds earthdawn/fishing rank=4 attribute=6 difficulty=6", "its exact odds"),
         ("rollbook roll 4d6kh3", "roll any dice"),
         ("rollbook rules", "find a rule"),
+        ("rollbook new earthdawn", "start a campaign, which looks up and remembers"),
+        ("rollbook serve", "or play in a browser"),
         ("rollbook --help", "every command"),
     ];
     let start: String =
