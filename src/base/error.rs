@@ -6,7 +6,7 @@ use super::source::{Place, Span};
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a request was not answered.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum ErrorKind {

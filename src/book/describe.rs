@@ -1,8 +1,10 @@
+use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 use smol_str::SmolStr;
 
 use super::rulebook::{Book, old_names, statements};
+use crate::base::error::Result;
 use crate::base::named::Named;
 use crate::compile::Space;
 use crate::program::{Input, Kind, Mark, Rule};
@@ -11,6 +13,7 @@ use crate::value::Value;
 
 /// All that a reference page or a form needs to know of a rule.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Description {
     /// Such as `earthdawn/fishing`.
     pub id: SmolStr,
@@ -40,6 +43,7 @@ pub struct Description {
 
 /// One input of a rule.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
 pub struct InputDescription {
     /// In `snake_case`.
     pub name: SmolStr,
@@ -57,8 +61,16 @@ pub struct InputDescription {
     pub common: bool,
 }
 
+impl InputDescription {
+    /// Whether a rule's page gives only its name, and leaves the rest to the book's page.
+    pub(crate) fn is_brief(&self) -> bool {
+        self.common && !self.required
+    }
+}
+
 /// One consequence of a rule.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
 pub struct ValueDescription {
     /// In `snake_case`.
     pub name: SmolStr,
@@ -68,6 +80,7 @@ pub struct ValueDescription {
 
 /// A rule as a list shows it.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
 pub struct RuleSummary {
     /// Such as `earthdawn/fishing`.
     pub id: String,
@@ -105,7 +118,7 @@ impl Rule {
     /// What it does, takes and gives.
     pub fn describe(&self) -> Description {
         let mut inputs: Vec<_> = self.inputs.iter().map(Input::describe).collect();
-        inputs.sort_by_key(|input| (input.common && !input.required, !input.required));
+        inputs.sort_by_key(|input| (input.is_brief(), !input.required));
         let mut marks = self.marks.clone();
         marks.sort_by_key(|mark| mark.common);
         let required = || {
@@ -150,6 +163,18 @@ impl Book {
         let mut summaries: Vec<_> = self.contents.each(Space::Rule).map(|(index, _)| self.summary(index)).collect();
         summaries.sort_by(|one, other| one.id.split('.').cmp(other.id.split('.')));
         summaries
+    }
+
+    /// The optional inputs that many of its rules share. A default is given where they all agree on it.
+    pub fn common_inputs(&self) -> Result<Vec<InputDescription>> {
+        let mut common = IndexMap::new();
+        for rule in self.rules() {
+            for input in rule?.inputs.iter().filter(|input| input.common && !input.is_required()) {
+                let shared = common.entry((&input.name, &input.help)).or_insert_with(|| input.describe());
+                shared.default.take_if(|default| Some(&*default) != input.default_text.as_ref());
+            }
+        }
+        Ok(common.into_values().collect())
     }
 
     pub(super) fn summary(&self, index: usize) -> RuleSummary {

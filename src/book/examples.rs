@@ -6,20 +6,23 @@ use crate::program::Rule;
 use crate::syntax::tree::Example;
 use crate::value::Value;
 
+impl Example {
+    pub(crate) fn given(&self) -> Inputs {
+        self.inputs.iter().map(|(name, value)| (name.clone(), value.as_str())).collect()
+    }
+}
+
 impl Rule {
     /// Runs the rule's `example` lines. It gives their number, or the first that does not hold.
     pub fn run_examples(&self) -> Result<usize> {
-        for example in &self.examples {
-            self.run_example(example).map_err(|fault| fault.located(|_| self.sources.place(example.span)))?;
-        }
+        self.examples.iter().try_for_each(|example| self.run_example(example))?;
         Ok(self.examples.len())
     }
 
-    fn run_example(&self, example: &Example) -> Result<()> {
-        let fault = |message: String| Error::syntax(example.span, message);
-        let inputs: Inputs = example.inputs.iter().map(|(name, value)| (name.clone(), value.as_str())).collect();
+    pub(crate) fn run_example(&self, example: &Example) -> Result<()> {
+        let fault = |message: String| self.locate(Error::syntax(example.span, message));
         let answer = self
-            .check(&inputs, &mut HandThrown::new(&example.dice))
+            .check(&example.given(), &mut HandThrown::new(&example.dice))
             .map_err(|cause| fault(format!("this example is refused: {cause}")))?;
         let mut found = answer.values;
         found.push("outcome", Value::Word(answer.outcome));

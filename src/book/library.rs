@@ -25,6 +25,11 @@ struct Shelf {
     book: Arc<OnceLock<Book>>,
 }
 
+/// A caller who read the files as plain UTF-8 still has their byte-order marks.
+fn texts(files: &[(String, String)]) -> Files {
+    files.iter().map(|(name, text)| (name.clone(), Cow::Owned(text.trim_start_matches('\u{feff}').into()))).collect()
+}
+
 impl Default for Library {
     fn default() -> Self {
         Self::new()
@@ -64,10 +69,7 @@ impl Library {
                 quoted(&id)
             );
         }
-        let text = |(name, text): &(String, String)| {
-            (name.clone(), Cow::Owned(text.trim_start_matches('\u{feff}').to_owned()))
-        };
-        let texts: Files = files.iter().map(text).collect();
+        let texts = texts(&files);
         let parent = Contents::parent_of(&texts)?;
         if parent.as_deref() == Some(&id) {
             refuse!(Syntax, "the book `{id}` extends itself; give its folder a name of its own");
@@ -79,15 +81,12 @@ impl Library {
     }
 
     /// The book that these files extend, which must be added before them.
-    pub fn parent_of(files: &[(String, String)]) -> Result<Option<String>> {
-        let text = |(name, text): &(String, String)| {
-            (name.clone(), Cow::Owned(text.trim_start_matches('\u{feff}').to_owned()))
-        };
-        Ok(Contents::parent_of(&files.iter().map(text).collect::<Files>())?.map(String::from))
+    pub(crate) fn parent_of(files: &[(String, String)]) -> Result<Option<String>> {
+        Ok(Contents::parent_of(&texts(files))?.map(String::from))
     }
 
     /// The files that a book was added from; none for a built-in book.
-    pub fn files_of(&self, id: &str) -> Option<&[(String, String)]> {
+    pub(crate) fn files_of(&self, id: &str) -> Option<&[(String, String)]> {
         self.shelves.iter().find(|shelf| shelf.id == id)?.files.as_deref()
     }
 

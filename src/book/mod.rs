@@ -9,6 +9,7 @@ mod phrase;
 mod request;
 mod rulebook;
 mod search;
+mod source;
 mod trial;
 
 pub use describe::{Description, InputDescription, RuleSummary, ValueDescription};
@@ -16,6 +17,6 @@ pub use expression::Expression;
 pub use library::Library;
 #[cfg(feature = "cli")]
 pub use phrase::{Phrase, TO_BEAT, input_to_beat, is_number_to_beat, is_rule_id, signed_number};
-pub use request::{Inputs, Operation, Reply, Request};
+pub use request::{Cause, Inputs, Operation, Refusal, Reply, Request};
 pub use rulebook::Book;
 pub use trial::Trial;

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use super::{Expression, Library};
-use crate::base::error::{Result, refuse};
+use crate::base::error::{Error, ErrorKind, Result, refuse};
 use crate::base::limits;
 use crate::base::named::Named;
 use crate::dice::{DiceSource, Generator, HandThrown};
@@ -68,7 +68,7 @@ pub struct Request {
 }
 
 /// The answer to a [`Request`].
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Reply {
@@ -80,6 +80,34 @@ pub enum Reply {
     Odds(Odds),
     /// Of `odds`, where an input that takes one value is given several.
     Rows(Rows),
+}
+
+/// The answer to a request that was refused: an [`Error`] as JSON has it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Refusal {
+    /// Why.
+    pub error: Cause,
+}
+
+/// Why a request was refused.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Cause {
+    /// The cause and, where it is known, the mend.
+    pub message: String,
+    /// What kind of error it is.
+    pub kind: ErrorKind,
+    /// The character at fault in an expression, from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub column: Option<usize>,
+}
+
+impl From<&Error> for Refusal {
+    fn from(error: &Error) -> Self {
+        let column = error.place().filter(|place| place.file.is_none()).map(|place| place.column);
+        Self { error: Cause { message: error.to_string(), kind: error.kind(), column } }
+    }
 }
 
 impl Library {

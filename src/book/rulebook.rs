@@ -89,22 +89,19 @@ impl Book {
         Ok(self.sheet.get_or_init(|| sheet))
     }
 
+    /// Whether this book wrote or changed anything that the rule is made from.
+    pub(crate) fn touches(&self, rule: &Rule) -> bool {
+        rule.uses
+            .iter()
+            .flat_map(|&index| self.contents.entries[index].texts())
+            .any(|text| self.contents.wrote(text.span))
+    }
+
     /// Compiles all of it, and gives the first fault.
     pub fn compile(&self) -> Result<()> {
         self.sheet()?;
         self.rules().try_for_each(|rule| rule.map(drop))?;
         (0..self.contents.entries.len()).try_for_each(|index| check_declaration(&self.contents, index))
-    }
-
-    /// A declaration as its book writes it, with its prose: a rule, a part, a function, a table, a scale or a setting.
-    pub fn source(&self, name: &str) -> Result<String> {
-        let named =
-            [Space::Part, Space::Callable, Space::Thing].map(|space| self.contents.find(space, &folded(name, "_")));
-        let found =
-            std::iter::once(self.find_loosely(name)).chain(named).flatten().map(|index| &self.contents.entries[index]);
-        let declarations = found.flat_map(|entry| std::iter::once(&entry.declaration).chain(&entry.amendments));
-        let texts: Vec<_> = declarations.map(|own| self.contents.sources.text(own.prose.to(own.span))).collect();
-        if texts.is_empty() { Err(self.unknown_rule(name)) } else { Ok(texts.join("\n\n").replace('\r', "") + "\n") }
     }
 }
 

@@ -1,21 +1,24 @@
-use std::collections::BTreeSet;
-
 use smol_str::SmolStr;
 
 use super::request::Inputs;
 use crate::base::error::{Error, Result};
-use crate::base::limits;
+use crate::base::source::Place;
 use crate::dice::{DiceSource, Die, Generator, Wanted};
-use crate::program::{Act, Expr, Input, Kind, Rule, Statement, slots};
+use crate::play::{Options, play};
+use crate::program::{Input, Kind, Rule};
 use crate::value::Value;
+
+/// How many pauses each play of a procedure passes before it stops.
+const PAUSES_PASSED: [usize; 10] = [0, 0, 0, 1, 1, 2, 2, 3, 5, 8];
 
 /// What came of trying a rule on inputs drawn from its declarations.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Trial {
     /// How many draws the rule answered. It refused the rest.
     pub answered: usize,
-    /// Outcomes that the rule names and that had no chance on any draw.
-    pub unseen: Vec<SmolStr>,
+    /// Outcomes that the rule names and that had no chance on any draw, each with its place in the book.
+    pub unseen: Vec<(SmolStr, Place)>,
 }
 
 fn pick(dice: &mut Generator, lowest: i64, highest: i64) -> i64 {
@@ -26,7 +29,7 @@ fn pick_from<'a, T>(dice: &mut Generator, choices: &'a [T]) -> &'a T {
     &choices[pick(dice, 0, choices.len() as i64 - 1) as usize]
 }
 
-/// Mostly the numbers of real play, and now and then an end of the range.
+/// Mostly the numbers of real play, and now and then an end of the range, or anywhere in a short one.
 fn draw(input: &Input, kind: &Kind, dice: &mut Generator) -> Value {
     match kind {
         Kind::Number { .. } if !input.names.is_empty() && pick(dice, 0, 1) == 0 => {
@@ -37,6 +40,7 @@ fn draw(input: &Input, kind: &Kind, dice: &mut Generator) -> Value {
             let from = (-3).clamp(low, high);
             match (pick(dice, 0, 19), least, most) {
                 (0, Some(end), _) | (1, _, Some(end @ ..=100)) => end.into(),
+                (2..6, Some(low @ -100..), Some(high @ ..=100)) => pick(dice, low, high).into(),
                 (kind, ..) => from.saturating_add(pick(dice, 0, if kind < 12 { 7 } else { 24 })).min(high).into(),
             }
         }
@@ -54,14 +58,8 @@ impl Rule {
     /// Inputs drawn from the rule's declarations, half the time on top of one of its examples.
     /// The rule may still refuse them as a whole.
     pub fn draw_inputs(&self, dice: &mut Generator) -> Inputs {
-        let mut inputs = Inputs::default();
-        if !self.examples.is_empty() && pick(dice, 0, 1) == 0 {
-            inputs = pick_from(dice, &self.examples)
-                .inputs
-                .iter()
-                .map(|(name, value)| (name.clone(), value.as_str()))
-                .collect();
-        }
+        let from_example = !self.examples.is_empty() && pick(dice, 0, 1) == 0;
+        let mut inputs = if from_example { pick_from(dice, &self.examples).given() } else { Inputs::default() };
         for input in &self.inputs {
             let odds_against = if input.common { 7 } else { 2 };
             if input.is_required() && inputs.get(&input.name).is_none() || pick(dice, 0, odds_against) == 0 {
@@ -75,33 +73,35 @@ impl Rule {
     /// a loop with no way out. A fault's hint gives the inputs that show it.
     pub fn try_out(&self, draws: usize) -> Result<Trial> {
         let (mut dice, mut answered) = (Generator::seeded(0), 0);
-        let mut unseen: BTreeSet<&SmolStr> = self.outcomes.iter().collect();
-        // These come of stopping at a pause, which only a campaign does.
-        Statement::walk(&self.body, &mut |act| {
-            if let Act::Pause { stopped, .. } = act {
-                Statement::walk(stopped, &mut |act| {
-                    if let Act::Set(slots::OUTCOME, Expr::Const(Value::Word(outcome))) = act {
-                        unseen.remove(outcome);
-                    }
-                });
-            }
-        });
+        let mut unseen = self.outcomes_written.to_vec();
         // Where an outcome is rare, look longer before calling it impossible.
         for draw in 0..10 * draws {
             if draw >= draws && unseen.is_empty() {
                 break;
             }
             let inputs = self.draw_inputs(&mut dice);
-            match self.check(&inputs, &mut dice).and_then(|_| self.odds_within(&inputs, limits::ODDS_WORK)) {
-                Ok(odds) => {
+            match self.outcomes_with(&inputs, &mut dice) {
+                Ok(seen) => {
                     answered += 1;
-                    unseen.retain(|outcome| odds.outcomes.get(outcome).is_none());
+                    unseen.retain(|outcome| !seen.contains(&outcome.0));
                 }
                 Err(fault) if fault.place().is_some() => return Err(shown_by(fault, &inputs)),
                 Err(_refused) => {}
             }
         }
-        Ok(Trial { answered, unseen: unseen.into_iter().cloned().collect() })
+        let placed = unseen.into_iter().filter_map(|(outcome, span)| Some((outcome, self.sources.place(span)?)));
+        Ok(Trial { answered, unseen: placed.collect() })
+    }
+
+    fn outcomes_with(&self, inputs: &Inputs, dice: &mut Generator) -> Result<Vec<SmolStr>> {
+        self.check(inputs, dice)?;
+        let mut seen: Vec<_> = self.odds(inputs)?.outcomes.iter().map(|outcome| outcome.0.into()).collect();
+        // Odds never stop at a pause, so those endings have to be played.
+        for pauses in PAUSES_PASSED.into_iter().filter(|_| self.can_pause()) {
+            let stopping = Options { pauses: Some(pauses), stop: true, ..Options::default() };
+            seen.push(play(self, self.bind(inputs)?, dice, &stopping)?.answer.outcome);
+        }
+        Ok(seen)
     }
 }
 

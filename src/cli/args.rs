@@ -111,7 +111,7 @@ Examples:
         #[arg(long, requires = "file")]
         force: bool,
     },
-    /// Start, test or copy from a book of your own
+    /// Write house rules or a new game: start a book, copy into it, test it and compare it
     #[command(subcommand)]
     Book(BookCommand),
     /// Write a script that completes commands and rule ids in your shell
@@ -169,11 +169,53 @@ pub struct Log {
 
 #[derive(Subcommand)]
 pub enum BookCommand {
+    /// Start a small working book, named after its folder
+    #[command(after_help = "Examples:\n  rollbook book new my-table --extends earthdawn\n  rollbook book new my-game")]
+    New {
+        /// The folder to write it in
+        dir: PathBuf,
+        /// Inherit this book's rules, to change some of them
+        #[arg(long, value_name = "BOOK")]
+        extends: Option<String>,
+    },
+    /// Print the source of a rule, part, function, table or setting, to copy and change
+    #[command(after_help = "Examples:
+  rollbook book show earthdawn/fishing
+  rollbook book show earthdawn/success_levels
+  rollbook book show earthdawn")]
+    Show {
+        /// BOOK/NAME, or a book alone to list its names
+        name: String,
+    },
     /// Compile a book, run its examples, and try every rule on drawn inputs
     #[command(after_help = "Example:\n  rollbook book test my-table")]
     Test {
         /// The book's folder
         dir: PathBuf,
+    },
+    /// Show how a book's house rules move the odds, against the book that it extends
+    #[command(after_help = "Examples:
+  rollbook book compare my-table
+  rollbook book compare my-table fishing rank=4 attribute=6 difficulty=6
+  rollbook book compare my-table fishing rank=1..10 attribute=6 difficulty=6 --of food_days")]
+    Compare {
+        /// A book's folder, or the id of a book that is loaded
+        book: PathBuf,
+        /// A rule and its inputs; with none, every rule that is changed, on its examples
+        #[arg(value_name = "RULE [NAME=VALUE]")]
+        words: Vec<String>,
+        /// Show this in place of success: total, a consequence or outcomes
+        #[arg(long, value_name = "WHAT", requires = "words")]
+        of: Option<String>,
+        /// List the chance of each total: exactly that, at least that, or at most that
+        #[arg(long, requires = "words")]
+        view: Option<crate::report::View>,
+    },
+    /// Print a book's whole reference in Markdown
+    #[command(after_help = "Example:\n  rollbook book reference my-table > my-table.md")]
+    Reference {
+        /// A book's folder, or the id of a book that is loaded
+        book: PathBuf,
     },
     /// Switch the campaign to a book, or to that book's latest text
     #[command(after_help = "Examples:\n  rollbook book use my-table\n  rollbook book use earthdawn")]

@@ -1,38 +1,10 @@
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 
-use schemars::JsonSchema;
-use serde::Serialize;
-
 use super::context::{Context, output_failed};
 use crate::base::error::refuse;
-use crate::{Error, ErrorKind, Request, Result};
+use crate::{Error, ErrorKind, Refusal, Request, Result};
 
 const LINE_BYTES: u64 = 10_000_000;
-
-/// The answer to a request that was refused.
-#[derive(Serialize, JsonSchema)]
-pub struct Refusal {
-    error: Cause,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct Cause {
-    /// The cause and, where it is known, the mend.
-    message: String,
-    /// Such as `unknown-name` or `missing-input`.
-    #[schemars(with = "String")]
-    kind: ErrorKind,
-    /// The character at fault in an expression, from 1.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    column: Option<usize>,
-}
-
-impl Refusal {
-    pub fn of(error: &Error) -> Self {
-        let column = error.place().filter(|place| place.file.is_none()).map(|place| place.column);
-        Self { error: Cause { message: error.to_string(), kind: error.kind(), column } }
-    }
-}
 
 pub fn batch(context: &mut Context) -> Result<()> {
     let mut input = BufReader::with_capacity(1 << 16, io::stdin().lock());
@@ -65,7 +37,7 @@ pub fn batch(context: &mut Context) -> Result<()> {
         match reply {
             Ok(None) => Ok(()),
             Ok(Some(reply)) => serde_json::to_writer(&mut answer, &reply),
-            Err(refusal) => serde_json::to_writer(&mut answer, &Refusal::of(&refusal)),
+            Err(refusal) => serde_json::to_writer(&mut answer, &Refusal::from(&refusal)),
         }
         .map_err(|cause| output_failed(cause.into()))?;
         answer.push(b'\n');

@@ -43,6 +43,21 @@ impl Context {
         Ok(store)
     }
 
+    /// Where `BOOK` or `BOOK/RULE` names no book that is loaded, the campaign's own copies are loaded too.
+    pub fn look_for_book(&mut self, name: &str) -> Result<()> {
+        if self.library.book(name.split('/').next().unwrap_or_default()).is_ok() || !self.campaign.exists() {
+            return Ok(());
+        }
+        // A campaign that cannot be read is no reason to refuse a question that may not need it.
+        let kept = Store::open(&self.campaign).and_then(|mut store| Ok(store.books()?.0.books.clone()));
+        for (id, files) in kept.unwrap_or_default() {
+            if self.library.files_of(&id).is_none() {
+                self.library.shelve(&id, files)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Colours are dropped unless the output is a terminal that wants them.
     pub fn print(&self, text: &str) -> Result<()> {
         writeln!(anstream::stdout(), "{}", text.trim_end()).map_err(output_failed)

@@ -47,7 +47,7 @@ pub fn main() -> ExitCode {
 
 fn report_error(error: &Error, json: bool) {
     if json {
-        let _ = writeln!(std::io::stdout(), "{}", serde_json::json!(batch::Refusal::of(error)));
+        let _ = writeln!(std::io::stdout(), "{}", serde_json::json!(crate::Refusal::from(error)));
     }
     show::complain(error);
 }
@@ -57,6 +57,7 @@ fn run(command: Option<Command>, context: &mut Context) -> Result<()> {
         None => context.print(&show::welcome()),
         Some(Command::Odds(args)) => odds::odds(&args, context),
         Some(Command::Table(table::Command::Check(check))) if check.words[0].contains('/') => {
+            context.look_for_book(&check.words[0])?;
             checks::check(&check, context)
         }
         Some(Command::Table(command)) => campaigns::record(&command, context),

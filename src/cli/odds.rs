@@ -36,6 +36,7 @@ pub fn odds(args: &OddsArgs, context: &mut Context) -> Result<()> {
         return Err(too_many_sides());
     }
     let sides: Vec<_> = sides.iter().map(|words| spelt_out(words, &sides[0])).collect();
+    sides.iter().filter(|words| is_rule_id(&words[0])).try_for_each(|words| context.look_for_book(&words[0]))?;
     let searched = args.search().map(|(_, input)| input);
     let looked_up =
         sides.iter().map(|words| look_up(words, args.on.as_deref(), searched, context)).collect::<Result<Vec<_>>>()?;

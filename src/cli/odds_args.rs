@@ -24,7 +24,7 @@ pub const EXAMPLES: &str = "Examples:
   rollbook odds 3d6 --csv > 3d6.csv
   rollbook odds 3d6 --versus 1d20 --svg > dice.svg";
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(group = ArgGroup::new("search").conflicts_with_all(["versus", "view", "svg", "chart"]))]
 pub struct OddsArgs {
     #[command(flatten)]
@@ -62,6 +62,10 @@ pub struct OddsArgs {
 }
 
 impl OddsArgs {
+    pub fn side_by_side(sides: Vec<Vec<String>>, of: Option<String>, view: Option<View>) -> Self {
+        Self { sides: Sides(sides), of, view, ..Self::default() }
+    }
+
     pub fn search(&self) -> Option<(Goal, &str)> {
         let goals = [(Goal::Lowest, &self.lowest), (Goal::Highest, &self.highest), (Goal::Nearest, &self.nearest)];
         goals.into_iter().find_map(|(goal, input)| Some((goal, input.as_deref()?)))
@@ -73,6 +77,7 @@ impl OddsArgs {
 }
 
 /// The words of each side. A word belongs to the last `--versus` before it, whatever options lie between.
+#[derive(Default)]
 pub struct Sides(pub Vec<Vec<String>>);
 
 impl Args for Sides {

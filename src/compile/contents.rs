@@ -36,6 +36,28 @@ pub struct Entry {
     pub(super) constant: OnceLock<Arc<Constant>>,
 }
 
+impl Entry {
+    /// Its declaration, and then its amendments.
+    pub fn texts(&self) -> impl Iterator<Item = &Declaration> {
+        std::iter::once(&self.declaration).chain(&self.amendments).map(Arc::as_ref)
+    }
+
+    /// What sort of thing it is, such as "table".
+    pub fn noun(&self) -> &'static str {
+        match self.declaration.item {
+            Item::Rule { .. } => "rule",
+            Item::Part { .. } => "part",
+            Item::Function { .. } => "function",
+            Item::Table { .. } | Item::Amend(_) => "table",
+            Item::Scale(_) => "scale",
+            Item::Setting(_) => "setting",
+            Item::Field { .. } => "field",
+            Item::Memory { .. } => "memory",
+            Item::Book | Item::Extends | Item::Train | Item::Reroll(_) => "heading",
+        }
+    }
+}
+
 /// All that a book declares or inherits, parsed and not yet compiled.
 #[derive(Debug, Default)]
 pub struct Contents {
@@ -44,6 +66,8 @@ pub struct Contents {
     /// The places of the scales among the entries.
     pub scales: Vec<usize>,
     pub sources: Arc<Sources>,
+    /// Where its own files begin, after those that it inherits.
+    own_from: u32,
     /// The pieces that have been compiled so far.
     size: AtomicUsize,
 }
@@ -60,9 +84,10 @@ impl Contents {
         // A table's cells may use what this book replaces.
         entries.values_mut().for_each(|entry| entry.constant = OnceLock::new());
         entries.shift_remove(&(Space::Heading, "book".into()));
-        let mut contents = Self { id: id.into(), entries, scales: vec![], sources: Arc::new(sources), size: 0.into() };
+        let mut contents =
+            Self { id: id.into(), entries, scales: vec![], sources: Arc::new(sources), own_from, size: 0.into() };
         let added = files.iter().try_for_each(|file| {
-            parse_file(file)?.into_iter().try_for_each(|declaration| contents.add(Arc::new(declaration), own_from))
+            parse_file(file)?.into_iter().try_for_each(|declaration| contents.add(Arc::new(declaration)))
         });
         added.map_err(|fault| contents.locate(fault))?;
         let scales =
@@ -84,7 +109,7 @@ impl Contents {
         Ok(None)
     }
 
-    fn add(&mut self, declaration: Arc<Declaration>, own_from: u32) -> Result<()> {
+    fn add(&mut self, declaration: Arc<Declaration>) -> Result<()> {
         let name = &declaration.name;
         let key = match &declaration.item {
             Item::Book => (Space::Heading, "book".into()),
@@ -99,7 +124,7 @@ impl Contents {
             Item::Amend(_) => return self.amend(declaration),
         };
         let earlier = self.entries.get(&key).map(|entry| entry.declaration.span);
-        if let Some(place) = earlier.filter(|span| span.start >= own_from).and_then(|span| self.sources.place(span)) {
+        if let Some(place) = earlier.filter(|&span| self.wrote(span)).and_then(|span| self.sources.place(span)) {
             let error = Error::syntax(name.span, format!("{} is declared twice", quoted(&key.1)));
             return Err(error.with_hint(format!("it is also at {}:{}", place.file.unwrap_or_default(), place.line)));
         }
@@ -123,6 +148,11 @@ impl Contents {
                 Err(error.with_hint(suggestion(&name.text, tables)))
             }
         }
+    }
+
+    /// Whether this text is the book's own, and not inherited.
+    pub fn wrote(&self, span: Span) -> bool {
+        span.start >= self.own_from
     }
 
     pub fn find(&self, space: Space, name: &str) -> Option<usize> {

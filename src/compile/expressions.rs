@@ -174,6 +174,7 @@ impl Compiler<'_> {
                 return Err(Error::syntax(span, format!("the scales {names} order these words differently"))
                     .with_hint("compare `place(scale, word)`"));
             }
+            self.book.find(super::Space::Thing, &first.0).into_iter().for_each(|scale| self.note_use(scale));
             return Ok(Some(first.1.clone()));
         }
         scales.sort_by_key(|scale| words().filter(|word| place(&scale.1, &word.0).is_none()).count());

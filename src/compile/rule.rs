@@ -96,6 +96,8 @@ impl Compiler<'_> {
             secret: self.secret,
             retired: self.retired.take(),
             house_rules: self.house_rules(),
+            uses: std::mem::take(&mut self.used),
+            outcomes_written: self.variables[slots::OUTCOME].ty.words().cloned().unwrap_or_default(),
             sources: self.book.sources.clone(),
         })
     }
@@ -155,14 +157,7 @@ impl Compiler<'_> {
     fn house_rules(&self) -> Vec<String> {
         let changed = |&index: &usize| {
             let entry = &self.book.entries[index];
-            let kind = match entry.declaration.item {
-                Item::Rule { .. } => "rule",
-                Item::Part { .. } => "part",
-                Item::Table { .. } => "table",
-                Item::Scale(_) => "scale",
-                Item::Setting(_) => "setting",
-                _ => "function",
-            };
+            let kind = entry.noun();
             entry.changed_by.as_ref().map(|book| format!("{book} changes the {kind} `{}`", entry.declaration.name.text))
         };
         self.used.iter().filter_map(changed).collect()

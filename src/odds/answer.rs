@@ -15,6 +15,7 @@ use crate::value::{Function, Value};
 
 /// The exact odds of a rule or an expression.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Odds {
     /// The rule's id; absent for an expression.
     #[serde(default, skip_serializing_if = "Option::is_none")]

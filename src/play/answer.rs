@@ -10,6 +10,7 @@ use crate::value::Value;
 
 /// A resolved check.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Answer {
     /// The rule's id.
     pub rule: SmolStr,
@@ -29,6 +30,7 @@ pub struct Answer {
 
 /// A rolled expression.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Roll {
     /// Rounded down; of a comparison, its left side.
     pub total: i64,

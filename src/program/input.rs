@@ -11,6 +11,7 @@ use crate::value::{Operator, Value};
 /// What an input takes.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, schemars::JsonSchema)]
 #[serde(tag = "type", rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Kind {
     /// A number.
     Number {

@@ -42,6 +42,8 @@ pub struct Rule {
     /// Slots that players may know even where hidden numbers made them.
     pub(crate) open: Vec<bool>,
     pub(crate) outcomes: Vec<SmolStr>,
+    /// Where each outcome first stands in the book.
+    pub(crate) outcomes_written: std::sync::Arc<[(SmolStr, Span)]>,
     pub(crate) values: Vec<Output>,
     pub(crate) headline: Option<Expr>,
     pub(crate) marks: Vec<Mark>,
@@ -50,6 +52,8 @@ pub struct Rule {
     pub(crate) retired: Option<SmolStr>,
     /// What this rule uses that a table's own book has replaced.
     pub(crate) house_rules: Vec<String>,
+    /// The places among its book's entries of all that it is made from, itself first.
+    pub(crate) uses: Vec<usize>,
     pub(crate) sources: std::sync::Arc<Sources>,
 }
 
@@ -104,6 +108,7 @@ pub struct Output {
 
 /// A figure or a reading that is not the game's own.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, schemars::JsonSchema)]
+#[non_exhaustive]
 pub struct Mark {
     /// Whether it is a ruling, or a figure from elsewhere.
     pub kind: MarkKind,

@@ -20,7 +20,7 @@ pub fn recap(game: &str, told: &[Told], of: Option<&Character>) -> String {
 }
 
 /// Names stay text, whatever Markdown would make of them.
-fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     text.chars()
         .flat_map(|letter| "\\`*_[]<>&~|#!".contains(letter).then_some('\\').into_iter().chain([letter]))
         .collect()

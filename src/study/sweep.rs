@@ -1,7 +1,7 @@
 use std::io::{self, Write};
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::axis::too_many_cells;
 use super::measure::Measure;
@@ -18,14 +18,14 @@ use crate::value::Value;
 pub type Progress<'a> = &'a mut dyn FnMut(usize, usize);
 
 /// The answer of odds where an input is given several values.
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Rows {
     /// One for each combination. The last swept input changes fastest.
     pub rows: Vec<Row>,
 }
 
 /// The odds for one value of each input, or why there are none.
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Row {
     /// Every input that was given, the swept ones first.
     pub inputs: Inputs,
@@ -38,7 +38,7 @@ pub struct Row {
 }
 
 /// Why one row has no odds.
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Refused {
     /// The cause and, where it is known, the mend.
     pub message: String,

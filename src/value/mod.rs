@@ -91,7 +91,7 @@ impl Value {
     }
 
     /// Null, false, 0 or an empty list: a consequence that did not happen.
-    pub fn is_nothing(&self) -> bool {
+    pub(crate) fn is_nothing(&self) -> bool {
         matches!(self, Self::Null | Self::Flag(false) | Self::Whole(0))
             || matches!(self, Self::List(all) if all.is_empty())
     }

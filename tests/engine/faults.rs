@@ -67,10 +67,9 @@ fn a_book_past_a_limit_is_told_the_limit() {
 
 #[test]
 fn a_folder_that_is_no_book_is_told_why() {
-    let utf16: Vec<u8> = "\u{feff}book \"Wide\"".encode_utf16().flat_map(u16::to_le_bytes).collect();
     let drawn = [
         message("books that extend each other", &[("one", b"extends other"), ("other", b"extends one")]),
-        message("a file saved as UTF-16", &[("mine", &utf16)]),
+        message("a file saved as ANSI", &[("mine", b"book \"Caf\xe9\"")]),
         message("a name that cannot be an id", &[("3rd edition!", b"")]),
         message("an empty folder", &[]),
     ];

@@ -13,9 +13,10 @@ pub use campaign::{aside, entry, fields, log_line, luck, memories, overview, she
 pub use comparison::comparison;
 pub use fault::complain;
 pub use odds::{heading, odds};
-pub use pages::{books, page, rule_list, welcome};
+pub use pages::{books, common_inputs, page, rule_list, welcome};
 pub use search::search;
 use style::{BAD, GOOD, STRONG, plain};
+pub use style::{aligned, wrapped};
 pub use table::table;
 
 /// The title, the steps set in, and the result.

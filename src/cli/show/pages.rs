@@ -42,6 +42,14 @@ pub fn rule_list(title: &str, about: &[String], rules: &[RuleSummary]) -> String
     format!("{STRONG}{title}{STRONG:#}\n{about}{}{}", columns(&current), section("Retired", &columns(&retired)))
 }
 
+pub fn common_inputs(inputs: &[InputDescription]) -> String {
+    section("Common inputs", &columns(&inputs.iter().map(in_full).collect::<Vec<_>>()))
+}
+
+fn in_full(input: &InputDescription) -> (String, String) {
+    (input.name.to_string(), format!("{} {FAINT}({}){FAINT:#}", input.help, takes(input)))
+}
+
 pub fn page(rule: &Description) -> String {
     let mut text = format!("{STRONG}{}{STRONG:#}  {FAINT}{}{FAINT:#}\n", rule.heading, rule.id);
     text.extend(rule.about.iter().map(|paragraph| wrapped("", paragraph)));
@@ -51,14 +59,13 @@ pub fn page(rule: &Description) -> String {
     text += if rule.secret { "The game master rolls it in secret.\n" } else { "" };
     text.extend(rule.house_rules.iter().map(|change| wrapped("House rule: ", change)));
 
-    let (own, common): (Vec<_>, Vec<_>) = rule.inputs.iter().partition(|input| !input.common || input.required);
-    let in_full = |input: &&InputDescription| {
-        (input.name.to_string(), format!("{} {FAINT}({}){FAINT:#}", input.help, takes(input)))
-    };
-    text += &section("Inputs", &columns(&own.iter().map(in_full).collect::<Vec<_>>()));
+    let (own, common): (Vec<_>, Vec<_>) = rule.inputs.iter().partition(|input| !input.is_brief());
+    text += &section("Inputs", &columns(&own.iter().copied().map(in_full).collect::<Vec<_>>()));
     if !common.is_empty() {
         let names: Vec<_> = common.iter().map(|input| input.name.as_str()).collect();
-        text += &wrapped(if own.is_empty() { "\nCommon inputs: " } else { "  Also: " }, &names.join(", "));
+        let book = rule.id.split('/').next().unwrap_or_default();
+        let names = format!("{}. {FAINT}`rollbook rules {book}` explains these.{FAINT:#}", names.join(", "));
+        text += &wrapped(if own.is_empty() { "\nCommon inputs: " } else { "  Also: " }, &names);
     }
     for input in rule.inputs.iter().filter(|input| !input.names.is_empty()) {
         let names: Vec<_> = input.names.iter().map(|(word, number)| format!("{word}\u{a0}{number}")).collect();
