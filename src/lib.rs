@@ -45,7 +45,7 @@
 //! ```
 //! use rollbook::{HandThrown, Inputs, Library};
 //!
-//! let text = "extends fluid\nsetting die: dice = 1d20";
+//! let text = "extends fluid\nsetting die = 1d20";
 //! let mut library = Library::new();
 //! library.add_book("ours", vec![("ours/book.rules".into(), text.into())])?;
 //!

@@ -12,7 +12,7 @@ use crate::base::limits;
 use crate::base::source::{Sources, Span};
 use crate::base::wording::{quoted, suggestion};
 use crate::syntax::parse_file;
-use crate::syntax::tree::{Declaration, Item};
+use crate::syntax::tree::{Declaration, Input, Item};
 
 /// Kinds of declaration whose names cannot clash with another kind's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,8 +38,25 @@ pub struct Entry {
 
 impl Entry {
     /// Its declaration, and then its amendments.
-    pub fn texts(&self) -> impl Iterator<Item = &Declaration> {
+    pub fn texts(&self) -> impl DoubleEndedIterator<Item = &Declaration> {
         std::iter::once(&self.declaration).chain(&self.amendments).map(Arc::as_ref)
+    }
+
+    /// Its declaration or, for a setting, the last that refined it.
+    fn latest(&self) -> &Declaration {
+        self.texts().rfind(|text| !matches!(text.item, Item::Amend(_))).unwrap_or(&self.declaration)
+    }
+
+    fn amend(&mut self, amendment: Arc<Declaration>, book: &SmolStr) {
+        self.changed_by = Some(book.clone());
+        self.amendments.push(amendment);
+    }
+
+    /// A setting's declarations, the latest first, since that one's default and help win.
+    pub(super) fn setting(&self) -> Vec<&Input> {
+        let inputs =
+            self.texts().filter_map(|text| if let Item::Setting(input) = &text.item { Some(&**input) } else { None });
+        inputs.rev().collect()
     }
 
     /// What sort of thing it is, such as "table".
@@ -123,10 +140,17 @@ impl Contents {
             Item::Field { .. } => (Space::Field, name.text.clone()),
             Item::Amend(_) => return self.amend(declaration),
         };
-        let earlier = self.entries.get(&key).map(|entry| entry.declaration.span);
+        let earlier = self.entries.get(&key).map(Entry::latest).map(|text| text.span);
         if let Some(place) = earlier.filter(|&span| self.wrote(span)).and_then(|span| self.sources.place(span)) {
             let error = Error::syntax(name.span, format!("{} is declared twice", quoted(&key.1)));
             return Err(error.with_hint(format!("it is also at {}:{}", place.file.unwrap_or_default(), place.line)));
+        }
+        if let (Item::Setting(input), Some(entry)) = (&declaration.item, self.entries.get_mut(&key))
+            && input.kind.is_none()
+            && matches!(entry.declaration.item, Item::Setting(_))
+        {
+            entry.amend(declaration, &self.id);
+            return Ok(());
         }
         let changed_by = earlier.map(|_| self.id.clone());
         self.entries.insert(key, Entry { declaration, amendments: vec![], changed_by, constant: OnceLock::new() });
@@ -138,8 +162,7 @@ impl Contents {
         let is_table = |entry: &Entry| matches!(entry.declaration.item, Item::Table { .. });
         match self.entries.get_mut(&(Space::Thing, name.text.clone())).filter(|entry| is_table(entry)) {
             Some(table) => {
-                table.changed_by = Some(self.id.clone());
-                table.amendments.push(declaration);
+                table.amend(declaration, &self.id);
                 Ok(())
             }
             None => {

@@ -47,7 +47,12 @@ impl Compiler<'_> {
         }
         let (common, outer) = (std::mem::replace(&mut self.common, true), self.scope.len());
         let caller = self.function_from.replace(outer);
-        let slot = self.splice(index, input.name.span, |this| this.declare_input(input, usize::MAX - 1));
+        let slot = self.splice(index, input.name.span, |this| {
+            this.book.entries[index]
+                .setting()
+                .into_iter()
+                .try_fold(0, |_, text| this.declare_input(text, usize::MAX - 1))
+        });
         self.scope.truncate(outer);
         (self.common, self.function_from) = (common, caller);
         slot

@@ -1,5 +1,3 @@
-use smol_str::SmolStr;
-
 use super::contents::{Contents, Space};
 use super::scope::{Compiler, Mode};
 use super::types::Type;
@@ -25,14 +23,11 @@ impl Compiler<'_> {
         match item {
             Item::Field { group, per_subject, input } => {
                 self.mode = Mode::Sheet(index);
-                let field = Field {
-                    input: self.lone_input(input, &name.text)?,
-                    group: group.clone(),
-                    per_subject: *per_subject,
-                };
+                let field =
+                    Field { input: self.lone_input(&[input], name)?, group: group.clone(), per_subject: *per_subject };
                 sheet.fields.insert(name.text.clone(), field);
             }
-            Item::Setting(input) => sheet.settings.push(self.lone_input(input, &name.text)?),
+            Item::Setting(_) => sheet.settings.push(self.lone_input(&self.book.entries[index].setting(), name)?),
             Item::Memory { keys, label, input, lasting } => {
                 let memory = self.declared_memory(name, keys, label.as_deref(), input, lasting.as_ref())?;
                 sheet.memories.insert(name.text.clone(), memory);
@@ -50,17 +45,19 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    fn lone_input(&mut self, input: &tree::Input, name: &SmolStr) -> Result<Input> {
-        if let Some(source) = input.source.as_ref().or(input.by_name.as_ref()) {
-            return Err(Error::syntax(source.span, "only a rule's input can be filled from a campaign"));
+    fn lone_input(&mut self, declarations: &[&tree::Input], name: &Name) -> Result<Input> {
+        for input in declarations {
+            if let Some(source) = input.source.as_ref().or(input.by_name.as_ref()) {
+                return Err(Error::syntax(source.span, "only a rule's input can be filled from a campaign"));
+            }
+            self.declare_input(input, 0)?;
         }
-        self.declare_input(input, 0)?;
         let draft = self.inputs.remove(0);
         let finished = self.finish_input(draft)?;
         if finished.default.as_ref().is_some_and(|default| default.reads(|slot| slot == finished.slot)) {
-            return Err(Error::syntax(input.name.span, format!("the default of `{name}` leads back to itself")));
+            return Err(Error::syntax(name.span, format!("the default of `{}` leads back to itself", name.text)));
         }
-        Ok(Input { name: name.clone(), ..finished })
+        Ok(Input { name: name.text.clone(), ..finished })
     }
 
     fn declared_memory(
@@ -79,7 +76,7 @@ impl Compiler<'_> {
             Some(label) => self.telling(label)?,
             None => Expr::Const(name.text.as_str().into()),
         };
-        let input = self.lone_input(input, &name.text)?;
+        let input = self.lone_input(&[input], name)?;
         if input.default.as_ref().is_some_and(|default| default.constant().is_none()) {
             return Err(Error::syntax(name.span, "a memory's default must be a plain value"));
         }

@@ -39,6 +39,7 @@ fn each_kind_of_replacement_is_followed_in_checks_odds_pages_and_campaigns() {
         ("function `luck`", "fn luck() = 11"),
         ("part `effort`", "part effort { let effort = 11 }"),
         ("setting `edge`", "setting edge: number = 11"),
+        ("setting `edge`", "setting edge = 11"),
         ("rule `climb`", "rule climb \"Climb\" { total = roll(d4) + 14; finish 'done' }"),
     ] {
         let (desk, note) = (house(text), format!("House rule: ours changes the {changed}"));
@@ -62,9 +63,22 @@ fn each_kind_of_replacement_is_followed_in_checks_odds_pages_and_campaigns() {
 fn a_chain_of_books_keeps_each_ones_changes_and_the_last_word_wins() {
     let desk = house("fn luck() = 11\namend gear { 'rope', 2 }");
     desk.write("books/friday/book.rules", "extends ours\namend gear { 'rope', 101 }");
+    assert_has(&desk.refusal("book test books/friday"), &["no book `ours`", "--books"]);
     let answer = desk.json("--books books check friday/climb --dice 2");
     assert_eq!((&answer["rule"], &answer["total"]), (&"friday/climb".into(), &116.into()));
     assert_has(&answer.to_string(), &["friday changes the table `gear`", "ours changes the function `luck`"]);
+}
+
+#[test]
+fn a_setting_with_a_new_default_keeps_its_kind_and_its_help() {
+    let desk = house("setting edge = 11");
+    desk.write("books/friday/book.rules", "extends ours\nsetting edge = 21");
+    assert_has(&desk.text("--books books rules friday"), &["An edge (a number; default 21)"]);
+    assert_has(
+        &house("setting edge = 'sharp'").refusal("book test books"),
+        &["ours/book.rules:2:", "expected a number"],
+    );
+    assert_has(&house("setting edge = 2\nsetting edge = 3").refusal("book test books"), &["declared twice"]);
 }
 
 #[test]

@@ -1,4 +1,6 @@
 //! The pages that tell a reader to write files, followed word for word.
+//!
+//! Their files change as they go, which trycmd cannot follow, so their blocks are `shell-session` and not `console`.
 
 use std::collections::BTreeMap;
 

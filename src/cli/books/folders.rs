@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::base::error::refuse;
 use crate::base::limits;
-use crate::base::wording::{folded, listed};
+use crate::base::wording::{folded, listed, nearest};
 use crate::cli::context::Context;
 use crate::{Error, ErrorKind, Library, Result};
 
@@ -56,7 +56,14 @@ pub fn load(folders: &[PathBuf], library: &mut Library) -> Result<Vec<String>> {
                 listed(waiting.iter().map(|book| &book.1), "and")
             );
         };
-        let (_, id, files) = waiting.remove(ready);
+        let (parent, id, files) = waiting.remove(ready);
+        // A near miss gets the library's own hint.
+        if let Some(parent) = parent.filter(|parent| *parent != id && nearest(parent, library.ids()).is_none()) {
+            refuse!(
+                UnknownName,
+                "there is no book `{parent}` for `{id}` to extend; load its folder too, with `--books`"
+            );
+        }
         added.push(library.add_book(&id, files)?.id().to_owned());
     }
     Ok(added)
@@ -93,6 +100,9 @@ pub fn rule_files(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 fn read_book(folder: &Path) -> Result<(String, Vec<(String, String)>)> {
+    if folder.is_file() {
+        refuse!(BadInput, "{} is a file, and a book is a folder; name the folder that holds it", folder.display());
+    }
     let id = id_of(&folder.canonicalize().map_err(|cause| unreadable(folder, &cause))?);
     let (mut files, mut size) = (Vec::new(), 0);
     for path in rule_files(folder)? {

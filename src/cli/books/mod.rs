@@ -49,7 +49,11 @@ pub fn book(command: BookCommand, context: &mut Context) -> Result<()> {
         BookCommand::Show { name } => {
             context.look_for_book(&name)?;
             let (book, name) = name.split_once('/').unwrap_or((&name, ""));
-            let book = context.library.book(book)?;
+            let book = context.library.book(book).map_err(|unknown| {
+                let hint =
+                    format!("{} (a name within a book is written BOOK/NAME)", unknown.hint().unwrap_or_default());
+                unknown.with_hint(hint)
+            })?;
             let source = if name.is_empty() { book.names() } else { book.source(name)? };
             context.reply(&json!({ "source": source }), |_| source.clone())
         }
