@@ -12,7 +12,7 @@ use super::key::Key;
 use super::memory::Audience;
 use super::reader::key_of;
 use crate::base::error::{Error, ErrorKind, Result, refuse};
-use crate::base::wording::quoted;
+use crate::base::wording::{listed, quoted};
 use crate::odds::chance_of;
 use crate::play::{Effect, Options, Played, play};
 use crate::program::{Look, Rule};
@@ -114,13 +114,14 @@ impl Campaign<'_> {
         );
         entry.told = match case.visibility {
             Visibility::Open => Some(open.clone()),
-            Visibility::Blind => Some(Told {
-                title: open.title.clone(),
+            // How long a procedure goes on would tell how it is going, and a target's name that someone is there.
+            Visibility::Blind if !resume.continues => Some(Told {
+                title: format!("{}: {}", listed(&open.by, "and"), rule.title),
                 result: BLIND.to_owned(),
                 by: open.by.clone(),
                 ..Told::default()
             }),
-            Visibility::Secret => None,
+            Visibility::Blind | Visibility::Secret => None,
         };
         case.sources.clear();
         entry.check = Some(Box::new(Checked {
@@ -153,7 +154,14 @@ impl Campaign<'_> {
                 rule,
                 frame.clone(),
                 cup,
-                &Options { force: case.force, pauses, stop, hidden: Some(&hidden), unjudged: case.unjudged },
+                &Options {
+                    force: case.force,
+                    pauses,
+                    stop,
+                    hidden: Some(&hidden),
+                    by_npc: case.actors.iter().any(|one| one.npc),
+                    unjudged: case.unjudged,
+                },
             )
         };
         let mut stage = resume.stage;

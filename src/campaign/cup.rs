@@ -9,7 +9,7 @@ pub struct Throw {
     /// The dice, without any number added to them.
     pub dice: String,
     pub faces: Vec<Face>,
-    /// The actor's own, as a throw with no label is.
+    /// The actor's own, as a throw is whose label, if it has one, only counts it: "Round 2".
     pub own: bool,
     pub by_hand: bool,
 }
@@ -39,6 +39,11 @@ impl<'a> Cup<'a> {
         self.hand.as_ref().is_some_and(|hand| !hand.is_spent())
     }
 
+    /// How many faces the throw that is under way has so far.
+    pub fn faces_in_the_air(&self) -> usize {
+        self.thrown.last().map_or(0, |throw| throw.faces.len())
+    }
+
     /// Refuses any faces that are left over.
     pub(super) fn empty(&mut self) -> Result<()> {
         self.hand.as_mut().map_or(Ok(()), DiceSource::finish)
@@ -47,6 +52,9 @@ impl<'a> Cup<'a> {
 
 impl DiceSource for Cup<'_> {
     fn next_throw(&mut self, pool: &Pool, label: Option<&str>) {
+        let counts =
+            |label: &&str| label.rsplit(' ').next().is_some_and(|last| last.bytes().all(|b| b.is_ascii_digit()));
+        let label = label.filter(|label| !counts(label));
         let dice = format!("{:#}", Pool { offset: 0, ..pool.clone() });
         let by_hand = match self.replay.get(self.thrown.len()) {
             Some(earlier) => earlier.by_hand,

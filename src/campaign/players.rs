@@ -8,13 +8,13 @@ use super::characters::Character;
 use super::entry::{Told, Visibility};
 use super::journal::Campaign;
 use super::key::Key;
+use super::reader::field_name;
 use super::views::SheetView;
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::wording::titled;
 use crate::compile::Space;
 use crate::program::Rule;
-use crate::value::Value;
 
 #[derive(Debug, Serialize)]
 pub struct PlayerView {
@@ -43,13 +43,23 @@ pub struct SkillButton {
     /// What to send to roll it.
     pub skill: SmolStr,
     pub title: String,
+    /// The skill that it is a use of, and whether it is that skill itself.
+    pub family: String,
+    pub plain: bool,
     pub rank: i64,
+    /// Null if the game master must ask for it.
     pub dice: Option<String>,
     /// Whether only the game master will see how it goes.
     pub blind: bool,
 }
 
 impl Campaign<'_> {
+    /// The entry that last asked this character for a roll or, with `paused`, left their procedure waiting.
+    pub fn waiting_since(&self, character: u32, paused: bool) -> Result<u64> {
+        let key = if paused { Key::Paused(character) } else { Key::Asked(character) };
+        Ok(self.ledger.used_after(&key, 0)?.unwrap_or_default())
+    }
+
     pub fn player_view(&self, character: &Character) -> Result<PlayerView> {
         let waiting = self.peek::<u64>(&Key::Paused(character.id))?.map(|entry| self.entry(entry)).transpose()?;
         let is_open =
@@ -76,7 +86,7 @@ impl Campaign<'_> {
             .is_empty()
             .then(|| crate::odds::of_rule(rule, &case.frame(rule).ok()?, limits::ODDS_WORK / 50).ok())
             .flatten();
-        let title = case.title(rule).split_off(character.name.len() + 2);
+        let title = if blind { rule.title.to_string() } else { case.title(rule).split_off(character.name.len() + 2) };
         Ok(Asked {
             title,
             dice: self.rehearse(rule, &case).ok().flatten(),
@@ -85,20 +95,28 @@ impl Campaign<'_> {
         })
     }
 
-    /// The checks that a character can make with nothing more said, the best trained first.
+    /// The checks that a character can make with nothing more said, the best trained first. A trained skill that
+    /// needs more is listed too, with no dice.
     pub fn skills_of(&self, character: &Character) -> Result<Vec<SkillButton>> {
+        let sheet = self.sheet_of(character, true)?;
         let own = self.own_skills(character.id)?.into_iter().map(|(field, _, subject)| (field, Some(subject)));
-        let mut buttons = Vec::new();
-        for (skill, subject) in own.chain(self.book.contents.names(Space::Rule).map(|name| (name.into(), None))) {
-            let attempt = Attempt { skill: skill.to_string(), by_player: true, force: true, ..Attempt::default() };
-            let Ok((rule, case)) = self.volunteered(character, &attempt, true) else { continue };
-            let (Some(&Value::Whole(rank)), Ok(dice @ Some(_)), None) =
-                (case.inputs.get("rank"), self.rehearse(rule, &case), &rule.retired)
-            else {
+        let rules = self.book.contents.names(Space::Rule).map(|name| (SmolStr::from(name), None));
+        let mut buttons: Vec<SkillButton> = Vec::new();
+        for (skill, subject) in rules.chain(own.filter(|own| sheet.set.contains(&own.0))) {
+            let Ok((rule, _)) = self.skill(character, &skill) else { continue };
+            if rule.retired.is_some() || rule.input("rank").is_none() || subject.is_some() && rule.name() == skill {
                 continue;
-            };
-            let title = subject.map_or_else(|| rule.title.to_string(), |subject| titled(&subject).collect());
-            buttons.push(SkillButton { skill, title, rank, dice, blind: rule.secret });
+            }
+            let attempt = Attempt { skill: skill.to_string(), by_player: true, force: true, ..Attempt::default() };
+            let ready = self.volunteered(character, &attempt, true).ok().and_then(|(rule, case)| {
+                Some((case.inputs.get("rank")?.as_i64()?, Some(self.rehearse(rule, &case).ok()??)))
+            });
+            let trained = || Some((sheet.sheet.get(&field_name(&skill))?.as_i64().filter(|&rank| rank > 0)?, None));
+            let Some((rank, dice)) = ready.or_else(trained) else { continue };
+            let family: String = titled(subject.as_ref().unwrap_or(&rule.skill)).collect();
+            let title = if subject.is_some() { family.clone() } else { rule.title.to_string() };
+            let plain = subject.is_some() || !skill.contains('.');
+            buttons.push(SkillButton { skill, title, family, plain, rank, dice, blind: rule.secret });
         }
         buttons.sort_by(|one, other| (-one.rank, &one.skill).cmp(&(-other.rank, &other.skill)));
         Ok(buttons)

@@ -7,10 +7,19 @@ use super::cup::Cup;
 use super::entry::{Kind, Logged};
 use super::journal::{Campaign, decoded};
 use super::key::Key;
-use crate::base::error::{ErrorKind, Result, refuse};
+use crate::base::error::{Error, ErrorKind, Result, refuse};
 use crate::base::wording::listed;
 use crate::book::input_to_beat;
 use crate::program::Rule;
+
+/// A refusal may name a hidden number or a secret entry, so a player hears only that there was one.
+pub fn veiled(refusal: Error) -> Error {
+    match refusal.kind() {
+        ErrorKind::System => refusal,
+        ErrorKind::BadFace | ErrorKind::FaceOwed => Error::new(refusal.kind(), "those faces do not fit the dice"),
+        _ => Error::new(ErrorKind::Forbidden, "that cannot be done just now; the game master can tell why"),
+    }
+}
 
 impl<'a> Campaign<'a> {
     /// Leaves a check for each of these characters to roll.
@@ -65,9 +74,12 @@ impl<'a> Campaign<'a> {
 
     /// A player's own check. If it needs a number to beat, the dice fall now and the game master judges them after.
     pub fn volunteer(&mut self, actor: &Character, attempt: &Attempt, cup: &mut Cup) -> Result<Logged> {
-        let (rule, case) = self.volunteered(actor, attempt, false)?;
-        let entry = self.resolve(Kind::Check, rule, case, Resume::default(), cup)?;
-        cup.empty()?;
+        // With nobody else named, this refusal can speak only of what the player knows. Its hint is not for them.
+        self.volunteered(actor, attempt, true).map_err(|refusal| Error::new(refusal.kind(), refusal.cause()))?;
+        let made = self
+            .volunteered(actor, attempt, false)
+            .and_then(|(rule, case)| self.resolve(Kind::Check, rule, case, Resume::default(), cup));
+        let entry = made.and_then(|entry| cup.empty().map(|()| entry)).map_err(veiled)?;
         self.record(entry)
     }
 
@@ -90,6 +102,7 @@ impl<'a> Campaign<'a> {
             .case(actors, &with_stand_in, as_known)
             .map_err(|other| if other.kind() == ErrorKind::MissingInput { other } else { refusal })?;
         case.hidden.push(to_beat.into());
-        Ok((rule, Case { unjudged: true, typed: attempt.words.clone(), ..case }))
+        // It ends at its first total, so a procedure that is waiting, perhaps in secret, does not stand in its way.
+        Ok((rule, Case { unjudged: true, whole: true, typed: attempt.words.clone(), ..case }))
     }
 }

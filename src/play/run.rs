@@ -18,6 +18,8 @@ pub struct Options<'a> {
     pub stop: bool,
     /// The inputs that players may not learn.
     pub hidden: Option<&'a [Slot]>,
+    /// The actor is an NPC.
+    pub by_npc: bool,
     /// The hidden inputs are stand-ins, so the rule goes only as far as the actor's total.
     pub unjudged: bool,
 }
@@ -28,7 +30,7 @@ pub fn play<'a>(rule: &'a Rule, frame: Vec<Value>, dice: &mut dyn DiceSource, op
         frame,
         options,
         narrator: Narrator::new(Tray::new(dice), &rule.slot_names),
-        secrecy: options.hidden.map(|hidden| Secrecy::new(rule, hidden)),
+        secrecy: options.hidden.map(|hidden| Secrecy::new(rule, hidden, options.by_npc)),
         told: vec![],
         effects: vec![],
         pauses_met: 0,
@@ -114,7 +116,7 @@ impl<'a> Run<'a, '_> {
         let Some(secrecy) = self.secrecy.as_mut().filter(|secrecy| hidden && !secrecy.steered) else {
             return run(self);
         };
-        secrecy.steer(bodies);
+        secrecy.steer(bodies, &self.frame);
         let flow = run(self);
         self.secrecy.iter_mut().for_each(|secrecy| secrecy.steered = false);
         flow
@@ -131,7 +133,7 @@ impl<'a> Run<'a, '_> {
                 if let Some(secrecy) = &mut self.secrecy {
                     let hidden = secrecy.hides(value);
                     secrecy.mark_lines(&self.narrator, hidden);
-                    secrecy.set(slot, hidden);
+                    secrecy.set(slot, hidden, &self.frame[slot]);
                 }
             }
             Act::If(condition, then, otherwise) => {
@@ -140,7 +142,7 @@ impl<'a> Run<'a, '_> {
             }
             &Act::For(slot, ref list, ref body) => {
                 let (entries, hidden) = (self.eval(list)?, self.hides(list));
-                self.secrecy.iter_mut().for_each(|secrecy| secrecy.set(slot, hidden));
+                self.secrecy.iter_mut().for_each(|secrecy| secrecy.set(slot, hidden, &Value::Null));
                 return self.steered(list, &[body], |this| {
                     this.turns(body, entries.entries().iter().map(|entry| Some((slot, entry))))
                 });
@@ -252,10 +254,13 @@ impl<'a> Run<'a, '_> {
             }
             _ => {
                 let headline = self.headline()?;
-                let open = self
-                    .secrecy
-                    .is_some()
-                    .then(|| result_line(headline.clone(), self.told.iter().filter(|told| !told.hidden)));
+                let open = self.secrecy.is_some().then(|| {
+                    let headline = match &rule.headline {
+                        Some(text) if self.hides(text) => sentence_case(&self.frame[slots::OUTCOME].to_string()),
+                        _ => headline.clone(),
+                    };
+                    result_line(headline, self.told.iter().filter(|told| !told.hidden))
+                });
                 (result_line(headline, self.told.iter()), open, None)
             }
         };

@@ -9,6 +9,8 @@ use crate::value::Value;
 pub struct Secrecy<'a> {
     rule: &'a Rule,
     hidden: Vec<bool>,
+    /// An NPC's own check, in which even an `open` number would give their sheet away.
+    by_npc: bool,
     /// Within a branch or a loop that something hidden steers.
     pub steered: bool,
     /// For each line so far, whether it is open.
@@ -17,7 +19,7 @@ pub struct Secrecy<'a> {
 }
 
 impl<'a> Secrecy<'a> {
-    pub fn new(rule: &'a Rule, hidden_inputs: &[Slot]) -> Self {
+    pub fn new(rule: &'a Rule, hidden_inputs: &[Slot], by_npc: bool) -> Self {
         let mut hidden = vec![false; rule.slot_names.len()];
         for input in rule.input_order.iter().map(|&index| &rule.inputs[index]) {
             let from_hidden = input.default.as_ref().is_some_and(|default| default.reads(|slot| hidden[slot]));
@@ -25,7 +27,7 @@ impl<'a> Secrecy<'a> {
                 hidden[slot] = from_hidden || hidden_inputs.contains(&input.slot);
             }
         }
-        Self { rule, hidden, steered: false, lines: vec![], throws: vec![] }
+        Self { rule, hidden, by_npc, steered: false, lines: vec![], throws: vec![] }
     }
 
     pub fn is_hidden(&self, slot: Slot) -> bool {
@@ -36,13 +38,14 @@ impl<'a> Secrecy<'a> {
         self.steered || expr.reads(|slot| self.hidden[slot])
     }
 
-    pub fn set(&mut self, slot: Slot, hidden: bool) {
-        self.hidden[slot] = hidden && !self.rule.open[slot];
+    pub fn set(&mut self, slot: Slot, hidden: bool, value: &Value) {
+        let may_be_open = !self.by_npc || matches!(value, Value::Flag(_) | Value::Word(_)) || slot == slots::SUCCESS;
+        self.hidden[slot] = hidden && !(self.rule.open[slot] && may_be_open);
     }
 
-    pub fn steer(&mut self, bodies: &[&[Statement]]) {
+    pub fn steer(&mut self, bodies: &[&[Statement]], frame: &[Value]) {
         self.steered = true;
-        bodies.iter().for_each(|body| Statement::each_written(body, |slot| self.set(slot, true)));
+        bodies.iter().for_each(|body| Statement::each_written(body, |slot| self.set(slot, true, &frame[slot])));
     }
 
     /// Marks the lines and throws that have been added since the last call.

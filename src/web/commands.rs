@@ -6,19 +6,18 @@ use axum::Json;
 use axum::body::Bytes;
 use axum::extract::State;
 use clap::Parser;
-use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::hall::Hall;
-use super::player;
 use super::reply::{Failure, Reply, apart, parsed};
 use super::seating::Visitor;
+use super::{hands, player};
 use crate::base::error::refuse;
 use crate::campaign::Cup;
 use crate::store::Seat;
 use crate::table::{Command, Line, fresh_dice, perform, refusal, shielded};
-use crate::{Expression, Result, Wanted};
+use crate::{Expression, Result};
 
 const TAP_BYTES: usize = 100;
 
@@ -71,24 +70,14 @@ pub async fn run(visitor: Visitor, State(hall): State<Arc<Hall>>, body: Bytes) -
     let faces = sent.faces.or(dice.faces()?).or(dice.hand.then(Vec::new));
     player.iter().try_for_each(|player| player::permit(&command, *player))?;
 
-    let owed: Arc<Mutex<Option<Wanted>>> = Arc::default();
-    let (noted, tap) = (owed.clone(), sent.tap.map(|tap| format!("{} {tap}", visitor.token)));
-    let done = hall.write(tap, move |campaign| {
-        let mut cup = Cup::new(fresh_dice(dice.seed)?, faces.as_deref(), player.is_some());
-        let entries = match player {
-            None => perform(&command, campaign, &mut cup).map(|logged| json!(logged)),
-            Some(player) => {
-                player::perform(&command, player, faces.is_some(), campaign, &mut cup).map(|told| json!(told))
-            }
-        };
-        *noted.lock() = cup.owed;
-        Ok(json!({ "entries": entries? }))
-    });
-    match (done.await, *owed.lock()) {
-        (Err(_), Some(Wanted { die, after, exploded, .. })) => {
-            let owed = json!({ "die": die.to_string(), "lowest": die.lowest, "highest": die.highest, "after": after, "exploded": exploded });
-            Ok(Json(json!({ "owed": owed })))
+    let tap = sent.tap.map(|tap| format!("{} {tap}", visitor.token));
+    let done = hall.in_room(move |hall, room| match player {
+        Some(player) => hands::play(hall, room, tap.as_deref(), player, &command, faces),
+        None => {
+            let mut cup = Cup::new(fresh_dice(dice.seed)?, faces.as_deref(), false);
+            let done = hall.record(room, tap.as_deref(), |campaign| Ok(json!(perform(&command, campaign, &mut cup)?)));
+            cup.owed.map_or(done, |wanted| Ok(hands::owed(wanted, faces.as_deref().unwrap_or_default())))
         }
-        (done, _) => Ok(Json(done?)),
-    }
+    });
+    Ok(Json(done.await?))
 }

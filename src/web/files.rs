@@ -31,8 +31,8 @@ pub async fn import(
     Query(file): Query<File>,
     body: Bytes,
 ) -> Reply<Json<Value>> {
-    let read = hall.write(None, move |campaign| {
-        Ok(json!({ "entries": [exchange::import(&file.name, &body, file.npc, campaign)?] }))
+    let read = hall.in_room(move |hall, room| {
+        hall.record(room, None, |campaign| Ok(json!([exchange::import(&file.name, &body, file.npc, campaign)?])))
     });
     Ok(Json(read.await?))
 }

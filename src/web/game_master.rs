@@ -18,12 +18,14 @@ use crate::base::limits;
 use crate::campaign::{Campaign, Case, Visibility};
 use crate::report::{number, percent};
 use crate::table::{self, Command, Line};
-use crate::{Odds, Result};
+use crate::{Odds, Result, Rule};
 
 /// How many entries the screen starts with, and adds for each "Earlier".
 const LATEST: u64 = 25;
 /// Odds as one types must keep up with the typing.
 const PREVIEW_WORK: u64 = limits::ODDS_WORK / 50;
+/// One more memory than a list shows, so that it can say that there are more.
+const MEMORIES: usize = 101;
 const PREVIEWED: usize = 12;
 const COMPLETIONS: usize = 40;
 
@@ -39,13 +41,14 @@ pub struct Asked {
 pub async fn page(hall: &Arc<Hall>) -> Result<Markup> {
     hall.read(|campaign| {
         let first = campaign.characters()?.into_iter().min_by_key(|one| one.npc).map(|one| one.name);
+        let last = campaign.ledger.last_entry()?;
         let parts = [
             table_part(campaign)?,
             picker_part(campaign, first.as_deref())?,
             sheet_part(campaign, first.as_deref())?,
             log_part(campaign, None)?,
         ];
-        Ok(screen::page(campaign.book.title(), campaign.ledger.last_entry()?, first.as_deref(), parts))
+        Ok(screen::page(campaign.book.title(), last, first.as_deref(), campaign.sheet.train.is_some(), parts))
     })
     .await
 }
@@ -73,6 +76,10 @@ pub fn sheet_part(campaign: &Campaign, who: Option<&str>) -> Result<Markup> {
     Ok(pages::sheet::for_game_master(&character, &campaign.sheet_of(&character, false)?, &campaign.fields()))
 }
 
+pub fn campaign_part(campaign: &Campaign) -> Result<Markup> {
+    Ok(pages::sheet::campaign(&campaign.overview()?.settings, &campaign.memories(MEMORIES)?, &campaign.fields()))
+}
+
 /// Newest first.
 pub fn log_part(campaign: &Campaign, before: Option<u64>) -> Result<Markup> {
     let mut entries = Vec::new();
@@ -80,9 +87,8 @@ pub fn log_part(campaign: &Campaign, before: Option<u64>) -> Result<Markup> {
         entries.push(entry);
         Ok(())
     })?;
-    Ok(
-        html! { @for entry in entries.iter().rev() { (pages::log::entry(entry, &[], campaign.sheet.reroll.is_some())) } },
-    )
+    let can_reroll = campaign.sheet.reroll.is_some();
+    Ok(html! { @for entry in entries.iter().rev() { (pages::log::entry(entry, &[], can_reroll)) } })
 }
 
 /// What a line would do, before it is sent: its odds, who would see it, and how it could go on.
@@ -99,25 +105,24 @@ pub async fn preview(_: GameMaster, State(hall): State<Arc<Hall>>, Query(asked):
     let (kept, choices) = (asked.line[..start].to_owned(), &choices[..choices.len().min(COMPLETIONS)]);
     let checks = apart(move || match bare_dice(&asked.line) {
         Some(dice) => dice.and_then(|dice| {
-            Ok(vec![foreseen(dice.title(), &dice.odds_within(PREVIEW_WORK), "Only you will see it.")])
+            Ok(vec![foreseen(dice.title(), &dice.odds_within(PREVIEW_WORK), "Only you will see it.", None)])
         }),
         None => {
             let each = |(id, case): &(String, Case)| {
                 let rule = library.rule(id)?;
                 match case.frame(rule).and_then(|frame| crate::odds::of_rule(rule, &frame, PREVIEW_WORK)) {
                     Err(refusal) if refusal.kind() != crate::ErrorKind::Limit && !case.force => Err(refusal),
-                    odds => Ok(foreseen(case.title(rule), &odds, seen_by(case))),
+                    odds => Ok(foreseen(case.title(rule), &odds, seen_by(case), Some((rule, case)))),
                 }
             };
             cases?.iter().take(PREVIEWED).map(each).collect()
         }
     });
-    Ok(Json(match checks.await {
-        Ok(checks) => json!({ "kept": kept, "completions": choices, "check": is_check, "checks": checks }),
-        Err(refusal) => {
-            json!({ "kept": kept, "completions": choices, "check": is_check, "checks": [], "refusal": refusal.to_string() })
-        }
-    }))
+    let (checks, refusal) = match checks.await {
+        Ok(checks) => (checks, None),
+        Err(refusal) => (vec![], Some(refusal.to_string())),
+    };
+    Ok(Json(json!({ "kept": kept, "completions": choices, "check": is_check, "checks": checks, "refusal": refusal })))
 }
 
 fn cases(campaign: &Campaign, line: &str) -> Result<Vec<(String, Case)>> {
@@ -128,14 +133,14 @@ fn cases(campaign: &Campaign, line: &str) -> Result<Vec<(String, Case)>> {
         _ => return Ok(vec![]),
     };
     let (who, attempt) = check.attempt()?;
-    let with_id = |(rule, mut case): (&crate::Rule, Case)| {
+    let with_id = |(rule, mut case): (&Rule, Case)| {
         case.visibility = if is_asked { case.visibility.when_asked() } else { case.visibility };
         (rule.id().to_owned(), case)
     };
     Ok(campaign.cases(who, &attempt)?.into_iter().map(with_id).collect())
 }
 
-fn foreseen(title: String, odds: &Result<Odds>, seen_by: &str) -> Value {
+fn foreseen(title: String, odds: &Result<Odds>, seen_by: &str, of: Option<(&Rule, &Case)>) -> Value {
     let (chance, mean) =
         odds.as_ref().map_or((None, None), |odds| (odds.success, odds.total.as_ref().and_then(|total| total.mean())));
     let in_words = match (chance, mean, odds) {
@@ -143,7 +148,18 @@ fn foreseen(title: String, odds: &Result<Odds>, seen_by: &str) -> Value {
         (_, Some(mean), _) => format!("{} on average", number(mean)),
         _ => String::new(),
     };
-    json!({ "title": title, "success": chance, "mean": mean, "odds": in_words, "seen_by": seen_by })
+    let (rule, inputs) = (of.map(|of| of.0.id()), of.map(|(rule, case)| for_the_form(rule, case)));
+    json!({
+        "title": title, "success": chance, "mean": mean, "odds": in_words, "seen_by": seen_by,
+        "rule": rule, "inputs": inputs,
+    })
+}
+
+/// A case's inputs as its rule's page takes them.
+fn for_the_form(rule: &Rule, case: &Case) -> serde_json::Map<String, Value> {
+    let is_on_form = |name: &str| rule.input(name).is_some_and(|input| *input.kind.entry() != crate::Kind::Character);
+    let given = case.inputs.iter().filter(|given| is_on_form(given.0));
+    given.map(|(name, value)| (name.to_owned(), value.to_string().into())).collect()
 }
 
 fn seen_by(case: &Case) -> &'static str {

@@ -3,11 +3,12 @@ use std::sync::Arc;
 
 use parking_lot::{Mutex, RwLock};
 use rusqlite::TransactionBehavior;
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 use tokio::sync::{Semaphore, broadcast};
 
 use super::address::Address;
 use super::guard::Rates;
+use super::hands::Hands;
 use super::live::{Heard, News};
 use super::reply::apart;
 use crate::base::error::refuse;
@@ -45,6 +46,7 @@ pub struct Room {
     pub store: Store,
     pub path: PathBuf,
     pub heard: Heard,
+    pub hands: Hands,
 }
 
 impl Hall {
@@ -89,7 +91,7 @@ impl Hall {
             }
             self.take_books(&mut store)?;
             *self.seats.write() = seats;
-            *room = Some(Room { store, path, heard });
+            *room = Some(Room { store, path, heard, hands: Hands::default() });
             let _ = self.news.send(News::Moved.into());
         }
         drop(room);
@@ -127,19 +129,17 @@ impl Hall {
     }
 
     /// Records, once for each tap, and then tells every listener.
-    pub async fn write(
-        self: &Arc<Self>,
-        tap: Option<String>,
-        act: impl FnOnce(&mut Campaign) -> Result<Json> + Send + 'static,
+    pub fn record(
+        &self,
+        room: &mut Room,
+        tap: Option<&str>,
+        act: impl FnOnce(&mut Campaign) -> Result<Json>,
     ) -> Result<Json> {
-        self.in_room(move |hall, room| {
-            let answer = room.store.transact(TransactionBehavior::Immediate, |campaign, file| {
-                file.once(tap.as_deref(), || act(campaign))
-            })?;
-            // The entry is safe whatever happens here, and the watcher of the file will try again.
-            let _ = hall.spread_news(room);
-            Ok(answer)
-        })
-        .await
+        let answer = room.store.transact(TransactionBehavior::Immediate, |campaign, file| {
+            file.once(tap, || Ok(json!({ "entries": act(campaign)? })))
+        })?;
+        // The entry is safe whatever happens here, and the watcher of the file will try again.
+        let _ = self.spread_news(room);
+        Ok(answer)
     }
 }

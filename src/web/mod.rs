@@ -6,6 +6,7 @@ mod files;
 mod game_master;
 mod guard;
 mod hall;
+mod hands;
 mod live;
 mod pages;
 mod player;

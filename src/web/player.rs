@@ -9,8 +9,8 @@ use super::hall::Hall;
 use super::pages;
 use super::reply::{Failure, Reply};
 use crate::base::error::refuse;
-use crate::book::Phrase;
-use crate::campaign::{Attempt, Campaign, Character, Cup, Entry, Told, Visibility};
+use crate::book::{Phrase, is_number_to_beat};
+use crate::campaign::{Attempt, Campaign, Character, Cup, Entry, Told, Visibility, veiled};
 use crate::store::Player;
 use crate::table::{Check, Command, fields};
 use crate::{Error, ErrorKind, Result};
@@ -69,7 +69,6 @@ pub fn perform(
     if named.is_some_and(|name| name != "me" && name.to_lowercase() != me.name.to_lowercase()) {
         refuse!(Forbidden, "a player acts only as their own character; write `me`");
     }
-    let view = campaign.player_view(&me)?;
     let logged = match command {
         Command::Check(check) => vec![volunteer(check, &me, by_hand, campaign, cup)?],
         Command::Set { fields: words, .. } => {
@@ -83,12 +82,12 @@ pub fn perform(
                     .map_err(|_| Error::new(ErrorKind::BadInput, "that value does not fit its field"))?,
             ]
         }
-        Command::Answer { .. } => match view.asked {
+        Command::Answer { .. } => match campaign.player_view(&me)?.asked {
             None => refuse!(BadInput, "no roll is being asked of you"),
             Some(asked) if asked.blind && by_hand => refuse!(Forbidden, "{UNSEEN}"),
             Some(_) => campaign.answer(&[me], false, cup).map_err(veiled)?,
         },
-        Command::Again { .. } | Command::Stop { .. } if view.paused.is_none() => {
+        Command::Again { .. } | Command::Stop { .. } if campaign.player_view(&me)?.paused.is_none() => {
             refuse!(BadInput, "you have no procedure waiting")
         }
         Command::Again { all, .. } => vec![campaign.go_on(Some(&me.name), false, *all, cup).map_err(veiled)?],
@@ -118,15 +117,18 @@ fn volunteer(
     if by_hand && (rule.secret || check.blind) {
         refuse!(Forbidden, "{UNSEEN}");
     }
-    // This refuses a name after `vs` or in an input, without looking it up.
-    let inputs = Phrase::parse(&attempt.words)?.inputs_for(rule)?;
+    // A name after `vs` or in an input is refused without being looked up.
+    let phrase = Phrase::parse(&attempt.words)?;
+    if phrase.against.iter().any(|word| !is_number_to_beat(rule, word)) {
+        refuse!(Forbidden, "only the game master may name a target; roll without one, and they will judge it");
+    }
+    let inputs = phrase.inputs_for(rule)?;
     inputs.iter().try_for_each(|(name, value)| rule.known_input(name)?.accept(value).map(drop))?;
-    // With nobody else named, a refusal can speak only of the player's own character. Its hint is for the game master.
-    campaign.volunteer(me, &attempt, cup).map_err(|refusal| Error::new(refusal.kind(), refusal.cause()))
+    campaign.volunteer(me, &attempt, cup)
 }
 
 /// The player's latest open check that still stands.
-fn last_check(campaign: &Campaign, me: &Character) -> Result<u64> {
+pub fn last_check(campaign: &Campaign, me: &Character) -> Result<u64> {
     let is_mine = |entry: &Entry| {
         entry
             .check
@@ -146,15 +148,6 @@ fn last_check(campaign: &Campaign, me: &Character) -> Result<u64> {
         }
     }
     Ok(found.unwrap_or_default())
-}
-
-/// A refusal may name a hidden number or a secret entry, so a player hears only that there was one.
-fn veiled(refusal: Error) -> Error {
-    match refusal.kind() {
-        ErrorKind::FaceOwed | ErrorKind::System => refusal,
-        ErrorKind::BadFace => Error::new(ErrorKind::BadFace, "those faces do not fit the dice"),
-        _ => Error::new(ErrorKind::Forbidden, "that cannot be done just now; the game master can tell why"),
-    }
 }
 
 pub async fn page(hall: &Arc<Hall>, player: Player) -> Result<Markup> {

@@ -137,9 +137,12 @@ fn heat_map(rule: &Rule, given: &Inputs) -> Result<Markup> {
     odds::heat_map(&subject.sweep()?.table(None, &mut |_, _| {})?)
 }
 
+fn expressions(asked: &[(String, String)]) -> impl Iterator<Item = &str> {
+    asked.iter().filter(|pair| pair.0 == "e").map(|pair| pair.1.trim()).filter(|text| !text.is_empty())
+}
+
 fn compared(asked: &[(String, String)]) -> (Vec<&str>, View, Markup) {
-    let mut texts: Vec<&str> =
-        asked.iter().filter(|pair| pair.0 == "e").map(|pair| pair.1.trim()).filter(|text| !text.is_empty()).collect();
+    let mut texts: Vec<&str> = expressions(asked).collect();
     if asked.is_empty() {
         texts = vec!["3d6", "4d6kh3"];
     }
@@ -166,11 +169,12 @@ pub async fn dice_part(State(hall): State<Arc<Hall>>, Path(part): Path<String>, 
     in_turn(&hall, move |_| match part.as_str() {
         "odds" => Ok(compared(&asked).2),
         "roll" => {
-            let (mut dice, texts) = (fresh_dice(None)?, asked.iter().filter(|pair| pair.0 == "e" && !pair.1.trim().is_empty()));
-            let rolls: Vec<_> = texts.take(SIDES).map(|(_, text)| Expression::parse(text)?.explain(&mut dice)).collect();
-            Ok(maud::html! {
-                @for roll in &rolls { (roll.as_ref().map_or_else(pages::complaint, |roll| pages::log::explanation(&roll.explanation, roll.success))) }
-            })
+            let mut dice = fresh_dice(None)?;
+            let mut roll = |text| match Expression::parse(text).and_then(|parsed| parsed.explain(&mut dice)) {
+                Ok(roll) => pages::log::explanation(&roll.explanation, roll.success),
+                Err(refusal) => pages::complaint(&refusal),
+            };
+            Ok(maud::html! { @for text in expressions(&asked).take(SIDES) { (roll(text)) } })
         }
         _ => refuse!(UnknownName, "this page has no such part"),
     })

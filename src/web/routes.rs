@@ -15,7 +15,7 @@ use super::hall::Hall;
 use super::reply::{Failure, Reply, apart};
 use super::seating::{self, Visitor};
 use super::{commands, files, guard, live, pages, player, reference, start};
-use crate::campaign::Campaign;
+use crate::campaign::{Campaign, Character};
 use crate::store::Seat;
 
 static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/web/assets");
@@ -100,6 +100,8 @@ async fn part(
             hall.read(move |campaign| game_master::sheet_part(campaign, asked.who.as_deref())).await?
         }
         (Seat::GameMaster, "log") => hall.read(move |campaign| game_master::log_part(campaign, asked.before)).await?,
+        (Seat::GameMaster, "campaign") => hall.read(game_master::campaign_part).await?,
+        (Seat::GameMaster, "help") => pages::help::commands(),
         (Seat::GameMaster, "links") => pages::links::all(
             &hall.address.shared,
             &hall.token_of(Seat::Invitation).unwrap_or_default(),
@@ -123,7 +125,7 @@ async fn about<T: Send + 'static>(
     seat: Seat,
     asked: Asked,
     hall: &Arc<Hall>,
-    look: fn(&Campaign, &crate::campaign::Character, bool) -> crate::Result<T>,
+    look: fn(&Campaign, &Character, bool) -> crate::Result<T>,
 ) -> Reply<T> {
     Ok(match seat {
         Seat::GameMaster => {

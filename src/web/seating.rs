@@ -107,7 +107,8 @@ pub async fn list(visitor: Visitor, State(hall): State<Arc<Hall>>) -> Reply<Json
     let (party, link) = (hall.party().await?, |token: &str| format!("{}/t/{token}", hall.address.shared));
     let seat = |(one, seat): &(Character, Option<(String, Player)>)| match (visitor.seat, seat) {
         (Seat::GameMaster, Some((token, player))) => {
-            json!({ "name": one.name, "free": false, "link": link(token), "edits": player.edits, "overrules": player.overrules })
+            let Player { edits, overrules, .. } = player;
+            json!({ "name": one.name, "free": false, "link": link(token), "edits": edits, "overrules": overrules })
         }
         _ => json!({ "name": one.name, "free": seat.is_none() }),
     };

@@ -5,7 +5,17 @@ import { send } from "./table.js";
 
 export const line = find("#line", HTMLInputElement);
 const [list, preview] = [find("#completions", HTMLElement), find("#preview", HTMLElement)];
-const [seen, force, hand] = [find("#seen", HTMLSelectElement), find("#force", HTMLInputElement), find("#hand", HTMLInputElement)];
+const [seen, force, hand] = [
+  find("#seen", HTMLSelectElement),
+  find("#force", HTMLInputElement),
+  find("#hand", HTMLInputElement),
+];
+
+/**
+ * Commands that only bring up a part of the screen. Each is given the rest of the line.
+ * @type {Record<string, (rest: string) => unknown>}
+ */
+export const ownCommands = {};
 
 /** @type {string[]} */
 const sent = [];
@@ -14,7 +24,10 @@ const state = { kept: "", chosen: -1, recalled: 0, isCheck: false, of: "" };
 
 /** The options under the bar apply to checks, unless the line has its own. */
 function withOptions(isCheck = true) {
-  const options = [!/ --(secret|blind|open)/.test(line.value) && seen.value, force.checked && !line.value.includes("--force") && "--force"];
+  const options = [
+    !/ --(secret|blind|open|show)/.test(line.value) && seen.value,
+    force.checked && !line.value.includes("--force") && "--force",
+  ];
   return [line.value.trim(), ...(isCheck ? options : [])].filter(Boolean).join(" ");
 }
 
@@ -38,7 +51,11 @@ function choose(place) {
 
 /** @param {string} text */
 async function previewOf(text) {
-  return (await ask(`${base}/api/preview?${new URLSearchParams({ line: text })}`)).json();
+  // `odds` and `show` are the bar's own. Each stands in for a command with the same words after it.
+  const [, own = "", rest] = /^(odds |show )?(.*)/.exec(text) ?? [];
+  const standIn = { "odds ": "check ", "show ": "remove " }[own] ?? "";
+  const answer = await (await ask(`${base}/api/preview?${new URLSearchParams({ line: standIn + rest })}`)).json();
+  return { ...answer, kept: own + answer.kept.slice(standIn.length) };
 }
 
 async function look() {
@@ -47,14 +64,19 @@ async function look() {
   const answer = plain.check && withOptions() !== typed.trim() ? await previewOf(withOptions()) : plain;
   if (typed !== line.value) return;
   Object.assign(state, { kept: plain.kept, isCheck: plain.check, of: typed });
+  find("#go", HTMLElement).textContent = !typed.trim() || plain.check || plain.checks.length ? "Roll" : "Enter";
   const begun = typed.slice(plain.kept.length);
   const choices = plain.completions.filter((/** @type {string} */ choice) => choice !== begun);
   offer(document.activeElement === line && typed ? choices : []);
-  /** @type {{ title: string, odds: string, seen_by: string }[]} */
+  /** @type {{ title: string, odds: string, seen_by: string, rule?: string, inputs: Record<string, string> }[]} */
   const checks = answer.checks;
   const row = (/** @type {typeof checks[0]} */ check) => {
     const made = prose("p", "");
     made.append(Object.assign(document.createElement("b"), { textContent: check.odds }), ` ${check.title}`);
+    if (check.rule) {
+      const href = `/rules/${check.rule}?${new URLSearchParams(check.inputs)}`;
+      made.append(Object.assign(document.createElement("a"), { href, target: "_blank", textContent: "All the odds" }));
+    }
     return made;
   };
   const note = checks[0]?.seen_by ?? (begun && choices.length ? "" : answer.refusal);
@@ -79,26 +101,40 @@ function accept(option) {
 /** @param {string} prefix */
 async function submit(prefix) {
   const typed = line.value;
-  if (!typed.trim()) return;
+  const [first, ...rest] = typed.trim().split(/\s+/);
+  if (!first || first === "odds") return;
+  if (Object.hasOwn(ownCommands, first)) {
+    write("");
+    await ownCommands[first](rest.join(" ").replace(/^(["'])(.*)\1$/, "$2"));
+    return;
+  }
   const isCheck = state.of === typed ? state.isCheck : (await previewOf(typed)).check;
   const command = withOptions(isCheck);
-  const answer = await send({ line: prefix ? prefix + command.replace(/^(check|ask) /, "") : command }, hand.checked && !prefix);
+  const answer = await send(
+    { line: prefix ? prefix + command.replace(/^(check|ask|train) /, "") : command },
+    hand.checked && !prefix,
+  );
   if (!answer) return;
   sent.unshift(typed);
   [state.recalled, force.checked] = [0, false];
   if (line.value === typed) write("");
-  if (answer.roll) find("#notice", HTMLElement).replaceChildren(prose("p", answer.roll.explanation.slice(1).join("\n"), "rolled"));
+  if (answer.roll)
+    find("#notice", HTMLElement).replaceChildren(prose("p", answer.roll.explanation.slice(1).join("\n"), "rolled"));
 }
 
 line.addEventListener("keydown", (event) => {
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  const isTab = event.key === "Tab" && !event.shiftKey;
   if (step && !list.hidden && !state.recalled) {
     choose((Math.max(state.chosen, -step) + step + list.children.length) % list.children.length);
   } else if (step) {
     const recalled = Math.min(Math.max(state.recalled - step, 0), sent.length);
     write(sent[recalled - 1] ?? "");
     state.recalled = recalled;
-  } else if (!list.hidden && ((event.key === "Tab" && !event.shiftKey && (state.chosen >= 0 || line.value !== state.kept)) || (event.key === "Enter" && state.chosen >= 0))) {
+  } else if (
+    !list.hidden &&
+    (state.chosen >= 0 ? isTab || event.key === "Enter" : isTab && line.value !== state.kept)
+  ) {
     accept(list.children[Math.max(state.chosen, 0)]);
   } else if (event.key === "Escape") {
     offer([]);
@@ -120,4 +156,11 @@ on("mousedown", "#completions li", (option, event) => {
 });
 on("submit", "#bar", () => submit(""));
 on("click", "#ask", () => submit("ask "));
+on("click", "#train", () => submit("train "));
+on("keydown", "body", (_, event) => {
+  const isTyping = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
+  if (isTyping || /** @type {KeyboardEvent} */ (event).key !== "/") return;
+  event.preventDefault();
+  line.focus();
+});
 on("click", "[data-line]", (button) => write(button.dataset.line ?? ""));

@@ -37,6 +37,10 @@ export function on(event, selector, act) {
   document.addEventListener(event, listener, { capture: event === "toggle" });
 }
 
+for (const link of document.querySelectorAll("a[data-download]")) {
+  link.setAttribute("href", `${base}/api/${link.getAttribute("data-download")}`);
+}
+
 /** The server's own "no", as opposed to a lost connection. */
 export class Refusal extends Error {}
 
@@ -84,10 +88,10 @@ export async function post(path, body) {
  * @param {string} html
  */
 export function swap(part, html) {
-  const folds = () => [...part.querySelectorAll("details")].filter((fold) => fold.dataset.fold && !fold.dataset.part);
+  const folds = () => [...part.querySelectorAll("details")].filter((fold) => fold.dataset.fold);
   const open = new Set(folds().flatMap((fold) => (fold.open ? [fold.dataset.fold] : [])));
   const focused = part.contains(document.activeElement) ? document.activeElement : null;
-  const marks = ["id", "data-field", "data-word", "data-part", "data-words"].flatMap((name) => {
+  const marks = ["id", "data-field", "data-word", "data-part", "data-words", "name"].flatMap((name) => {
     const mark = focused?.getAttribute(name);
     return mark ? [`[${name}="${CSS.escape(mark)}"]`] : [];
   });
@@ -95,7 +99,11 @@ export function swap(part, html) {
   for (const fold of folds()) fold.open ||= open.has(fold.dataset.fold);
   const again = marks.length ? part.querySelector(marks.join("")) : null;
   if (!(again instanceof HTMLElement)) return;
-  if (again instanceof HTMLInputElement && focused instanceof HTMLInputElement && focused.value !== focused.defaultValue) {
+  if (
+    again instanceof HTMLInputElement &&
+    focused instanceof HTMLInputElement &&
+    focused.value !== focused.defaultValue
+  ) {
     again.value = focused.value;
   }
   again.focus({ preventScroll: true });

@@ -7,10 +7,6 @@ on("click", "[data-start]", async (button) => {
   location.assign(base);
 });
 
-for (const link of document.querySelectorAll("a[data-download]")) {
-  link.setAttribute("href", `${base}/api/${link.getAttribute("data-download")}`);
-}
-
 on("click", "[data-take]", async (button) => {
   const { token } = await post("seats", { do: "take", name: button.dataset.take });
   localStorage.setItem(base, token);

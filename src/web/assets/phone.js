@@ -3,7 +3,11 @@
 import { ask, base, coalesced, find, swap } from "./common.js";
 import { listen } from "./table.js";
 
-const [standing, last, hand] = [find("#standing", HTMLElement), find("#last", HTMLElement), find("#hand", HTMLInputElement)];
+const [standing, last, hand] = [
+  find("#standing", HTMLElement),
+  find("#last", HTMLElement),
+  find("#hand", HTMLInputElement),
+];
 const mine = () => find("div", HTMLElement, standing).dataset;
 
 function showLastResult() {
@@ -16,7 +20,9 @@ function showLastResult() {
   last.dataset.entry = own?.id ?? "";
 }
 
-const fetchSkills = coalesced(async () => swap(find("#own", HTMLElement), await (await ask(`${base}/part/own`)).text()));
+const fetchSkills = coalesced(async () =>
+  swap(find("#own", HTMLElement), await (await ask(`${base}/part/own`)).text()),
+);
 
 /** @param {string} html */
 function showView(html) {

@@ -1,15 +1,20 @@
 // The game master's screen.
 
-import { follow, line, write } from "./command-bar.js";
+import { follow, line, ownCommands, write } from "./command-bar.js";
 import { ask, base, coalesced, find, on, post, prose, swap } from "./common.js";
 import { listen, send } from "./table.js";
 
-const [picker, log, links] = [find("#picker", HTMLElement), find("#log", HTMLElement), find("#links", HTMLDialogElement)];
+const [picker, log] = [find("#picker", HTMLElement), find("#log", HTMLElement)];
+const [links, whole] = [find("#links", HTMLDialogElement), find("#whole", HTMLDetailsElement)];
 
 /** The words that clicking has chosen. */
-const picked = { who: picker.querySelector("[data-part=who]")?.getAttribute("data-word") ?? "", skill: "", against: "" };
+const picked = {
+  who: picker.querySelector("[data-part=who]")?.getAttribute("data-word") ?? "",
+  skill: "",
+  against: "",
+};
 /** Whose skills are offered, and whose sheet is shown. */
-const shown = { picker: picker.dataset.who ?? "", sheet: picker.dataset.who ?? "", table: "" };
+const shown = { picker: picker.dataset.who ?? "", sheet: picker.dataset.who ?? "", table: "", campaign: "" };
 
 /** @param {string} part */
 async function fetchPart(part, query = {}) {
@@ -18,7 +23,8 @@ async function fetchPart(part, query = {}) {
 
 function markPicked() {
   for (const [part, word] of Object.entries(picked)) {
-    for (const chip of picker.querySelectorAll(`[data-part=${part}]`)) chip.ariaPressed = String(chip.getAttribute("data-word") === word);
+    for (const chip of picker.querySelectorAll(`[data-part=${part}]`))
+      chip.ariaPressed = String(chip.getAttribute("data-word") === word);
   }
 }
 
@@ -26,10 +32,12 @@ function markPicked() {
 const fetched = new Map();
 const refresh = coalesced(async () => {
   for (const [part, who] of Object.entries(shown)) {
+    if (part === "campaign" && !whole.open) continue;
     const html = await fetchPart(part, { who });
     if (fetched.get(part) !== html) swap(find(`#${part}`, HTMLElement), html);
     fetched.set(part, html);
   }
+  picked.who ||= picker.querySelector("[data-part=who]")?.getAttribute("data-word") ?? "";
   markPicked();
   if (line.value) follow();
 });
@@ -58,11 +66,14 @@ on("input", "#against", (input) => pick("against", /** @type {HTMLInputElement} 
 /** @param {HTMLElement} form */
 const fieldsOf = (form) => new FormData(/** @type {HTMLFormElement} */ (form));
 
-on("submit", "form.judge", (form) => send({ line: `amend ${form.dataset.entry} vs ${fieldsOf(form).get("against")}` }, false));
+on("submit", "form.judge", (form) =>
+  send({ line: `amend ${form.dataset.entry} vs ${fieldsOf(form).get("against")}` }, false),
+);
 
 on("submit", "#add", async (form) => {
   const name = String(fieldsOf(form).get("name"));
   await send({ words: ["add", ...(fieldsOf(form).has("npc") ? ["--npc"] : []), "--", name] }, false);
+  shown.picker ||= name;
   /** @type {HTMLFormElement} */ (form).reset();
   shown.sheet = name;
   return refresh();
@@ -81,12 +92,31 @@ on("submit", "#remember", (form) => {
   find("#notice", HTMLElement).replaceChildren(prose("p", `Go on with ${option.dataset.hint}.`, "faint"));
 });
 
-on("click", "#earlier", async () => log.insertAdjacentHTML("beforeend", await fetchPart("log", { before: log.lastElementChild?.id.slice(1) })));
+on("click", "#earlier", async () =>
+  log.insertAdjacentHTML("beforeend", await fetchPart("log", { before: log.lastElementChild?.id.slice(1) })),
+);
 
-const showLinks = async () => swap(find("#links-part", HTMLElement), await fetchPart("links"));
-on("click", "[data-dialog=links]", () => showLinks().then(() => links.showModal()));
+/** @param {string} part */
+async function showDialog(part) {
+  const dialog = find(`#${part}`, HTMLDialogElement);
+  swap(find(":scope > div", HTMLElement, dialog), await fetchPart(part));
+  if (!dialog.open) dialog.showModal();
+}
+
+on("click", "[data-dialog]", (button) => showDialog(button.dataset.dialog ?? ""));
+on("toggle", "#whole", refresh);
+ownCommands.help = ownCommands["?"] = () => showDialog("help");
+ownCommands.show = async (who) => {
+  if (who) shown.sheet = (await (await ask(`${base}/api/sheet?${new URLSearchParams({ who })}`)).json()).name;
+  else whole.open = true;
+  await refresh();
+  (who ? find("#sheet", HTMLElement) : whole).scrollIntoView({ block: "nearest" });
+};
+
 on("click", "[data-seat]", async (control) => {
   const change = JSON.parse(control.dataset.seat ?? "");
+  // The old link's stream is about to be told to reload, which would lose the new one.
+  if (change.do === "renew-own") hangUp();
   const { token } = await post("seats", change);
   if (change.do === "renew-own") location.replace(`/t/${token}`);
 });
@@ -104,10 +134,10 @@ function unfoldNewest() {
 
 markPicked();
 unfoldNewest();
-listen(
+const hangUp = listen(
   () => {
     unfoldNewest();
     refresh();
   },
-  { seats: () => links.open && showLinks() },
+  { seats: () => links.open && showDialog("links") },
 );

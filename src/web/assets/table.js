@@ -2,7 +2,8 @@
 
 import { Refusal, ask, base, complain, find, on, post } from "./common.js";
 
-/** @typedef {{ die: string, lowest: number, highest: number, after: number | null, exploded: boolean }} Owed */
+/** @typedef {{ die: string, lowest: number, highest: number, after: number | null, exploded: boolean }} Die */
+/** @typedef {Die & { faces: number[] }} Owed The next die, and the faces that count so far. */
 /** @typedef {{ line: string } | { words: string[] }} Command */
 
 /** A second press this soon after an answer is the same tap. */
@@ -24,19 +25,23 @@ export async function send(command, byHand) {
   if (pressed.has(key)) return undefined;
   pressed.add(key);
   complain("");
+  let rest = 0;
   try {
     const tap = crypto.getRandomValues(new Uint32Array(4)).join("-");
     /** @type {number[] | undefined} */
     let faces = byHand ? [] : undefined;
     for (;;) {
       const answer = await insist({ ...command, tap, faces });
-      if (!answer.owed) return answer;
-      const face = await keypad(answer.owed, faces ?? []);
+      if (!answer.owed) {
+        rest = DOUBLE_TAP_MS;
+        return answer;
+      }
+      const face = await keypad(answer.owed);
       if (face === undefined) return undefined;
-      faces = [...(faces ?? []), face];
+      faces = [...answer.owed.faces, face];
     }
   } finally {
-    setTimeout(() => pressed.delete(key), DOUBLE_TAP_MS);
+    setTimeout(() => pressed.delete(key), rest);
   }
 }
 
@@ -57,25 +62,35 @@ async function insist(body) {
 
 /**
  * @param {Owed} owed
- * @param {number[]} faces
  * @returns {Promise<number | undefined>}
  */
-function keypad({ die, lowest, highest, after, exploded }, faces) {
+function keypad({ die, lowest, highest, after, exploded, faces }) {
   const dialog = find("#keypad", HTMLDialogElement);
   const again = exploded ? `${after} explodes! Throw the ${die} again` : `Throw the ${die} again`;
-  find("#keypad-title", HTMLElement).textContent = after === null ? `Throw a ${die}` : again;
+  find("#keypad-title", HTMLElement).textContent = after === null ? `Throw the ${die}` : again;
   find("#keypad-so-far", HTMLElement).textContent = faces.length ? `So far: ${faces.join(", ")}` : "What does it show?";
-  const key = (/** @type {number} */ face) => Object.assign(document.createElement("button"), { value: face, textContent: face });
+  const key = (/** @type {number} */ face) =>
+    Object.assign(document.createElement("button"), { value: face, textContent: face });
   const done = Object.assign(document.createElement("button"), { textContent: "Enter" });
-  const typed = Object.assign(document.createElement("input"), { type: "number", min: lowest, max: highest, required: true });
+  const typed = Object.assign(document.createElement("input"), {
+    type: "number",
+    min: lowest,
+    max: highest,
+    required: true,
+  });
   typed.ariaLabel = "The face";
   typed.oninput = () => (done.value = typed.value);
-  const keys = highest - lowest < 30 ? Array.from({ length: highest - lowest + 1 }, (_, place) => key(lowest + place)) : [typed, done];
+  const keys =
+    highest - lowest < 30
+      ? Array.from({ length: highest - lowest + 1 }, (_, place) => key(lowest + place))
+      : [typed, done];
   find("#keypad-faces", HTMLElement).replaceChildren(...keys);
   dialog.returnValue = "";
   dialog.showModal();
   return new Promise((answer) => {
-    dialog.addEventListener("close", () => answer(dialog.returnValue ? Number(dialog.returnValue) : undefined), { once: true });
+    dialog.addEventListener("close", () => answer(dialog.returnValue ? Number(dialog.returnValue) : undefined), {
+      once: true,
+    });
   });
 }
 
@@ -98,6 +113,7 @@ function addEntry(log, html) {
  * Keeps the log live. After any break it asks for what came after the last entry that it has.
  * @param {(entry: HTMLElement) => void} onEntry
  * @param {Record<string, (data: string) => void>} others
+ * @returns {() => void} Hangs up.
  */
 export function listen(onEntry, others) {
   const [log, offline] = [find("#log", HTMLElement), find("#offline", HTMLElement)];
@@ -141,6 +157,7 @@ export function listen(onEntry, others) {
   document.addEventListener("visibilitychange", () => document.hidden || connect());
   window.addEventListener("online", connect);
   connect();
+  return () => stream?.close();
 }
 
 on("click", "[data-words]", (button) => {
@@ -154,14 +171,20 @@ on("click", "[data-words]", (button) => {
  * @param {string} value
  */
 function set(within, field, value) {
-  return send({ words: ["set", "--", within.closest("form")?.dataset.who ?? "", `${field}=${value}`] }, false);
+  // Setting a field twice does no harm, and one that is changed and changed back must not be taken for a double tap.
+  complain("");
+  return post("command", { words: ["set", "--", within.closest("form")?.dataset.who ?? "", `${field}=${value}`] });
 }
 
-on("change", "[data-field]", (field) => set(field, field.dataset.field ?? "", /** @type {HTMLInputElement} */ (field).value));
+on("change", "[data-field]", (field) =>
+  set(field, field.dataset.field ?? "", /** @type {HTMLInputElement} */ (field).value),
+);
 
 on("submit", "form.sheet", (form) => {
   const given = new FormData(/** @type {HTMLFormElement} */ (form));
-  return given.get("subject") && set(form, `${given.get("family")}.${given.get("subject")}`, String(given.get("value")));
+  return (
+    given.get("subject") && set(form, `${given.get("family")}.${given.get("subject")}`, String(given.get("value")))
+  );
 });
 
 // A section that is costly to make is fetched when it is unfolded.

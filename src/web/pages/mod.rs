@@ -1,5 +1,6 @@
 //! HTML. Maud escapes all that is spliced in, so names and notes stay text.
 
+pub mod help;
 pub mod links;
 pub mod log;
 pub mod odds;
@@ -7,6 +8,7 @@ pub mod phone;
 pub mod rules;
 pub mod screen;
 pub mod sheet;
+pub mod skills;
 pub mod start;
 
 use maud::{DOCTYPE, Markup, html};
@@ -14,7 +16,7 @@ use maud::{DOCTYPE, Markup, html};
 use crate::Error;
 use crate::base::wording::sentence_case;
 
-/// `script` is the page's one module.
+/// `class` also names the page's own style sheet, and `script` is its one module.
 fn frame(title: &str, class: &str, script: Option<&str>, body: Markup) -> Markup {
     html! {
         (DOCTYPE)
@@ -25,7 +27,8 @@ fn frame(title: &str, class: &str, script: Option<&str>, body: Markup) -> Markup
                 meta name="color-scheme" content="light dark";
                 title { (title) " · rollbook" }
                 link rel="icon" href="/assets/icon.svg";
-                link rel="stylesheet" href="/assets/style.css";
+                @for sheet in ["base", "log", class] { link rel="stylesheet" href={ "/assets/" (sheet) ".css" }; }
+                @if class != "plain" { link rel="stylesheet" href="/assets/sheet.css"; }
                 @if let Some(script) = script { script type="module" src={ "/assets/" (script) ".js" } {} }
             }
             body class=(class) { (body) }
@@ -47,16 +50,16 @@ fn plain_page(title: &str, script: Option<&str>, main: Markup) -> Markup {
 }
 
 pub fn refusal(message: &str) -> Markup {
-    plain_page(
-        "Not here",
-        None,
-        html! { h1 { "Not here" } p.lead { (message[..1].to_uppercase()) (message[1..]) "." } },
-    )
+    let mut letters = message.chars();
+    let sentence: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+    plain_page("Not here", None, html! { h1 { "Not here" } p.lead { (prose(&sentence)) "." } })
 }
 
 /// Backticks mark what is typed.
 fn prose(text: &str) -> Markup {
-    html! { @for (place, piece) in text.split('`').enumerate() { @if place % 2 == 1 { code { (piece) } } @else { (piece) } } }
+    html! {
+        @for (place, piece) in text.split('`').enumerate() { @if place % 2 == 1 { code { (piece) } } @else { (piece) } }
+    }
 }
 
 pub fn complaint(error: &Error) -> Markup {
@@ -64,7 +67,8 @@ pub fn complaint(error: &Error) -> Markup {
         div.complaint {
             p { (prose(&error.to_string())) }
             @if let Some(place) = error.place().filter(|place| place.file.is_none()) {
-                pre { (place.text[..place.range.start]) mark { (place.text[place.range.clone()]) } (place.text[place.range.end..]) }
+                @let (text, range) = (&place.text, place.range.clone());
+                pre { (text[..range.start]) mark { (text[range.clone()]) } (text[range.end..]) }
             }
         }
     }
@@ -72,11 +76,12 @@ pub fn complaint(error: &Error) -> Markup {
 
 /// A button that sends a command.
 fn command(label: &str, class: &str, words: &[&str]) -> Markup {
-    html! { button type="button" class=[Some(class).filter(|class| !class.is_empty())] data-words=(serde_json::json!(words).to_string()) { (label) } }
+    let class = Some(class).filter(|class| !class.is_empty());
+    html! { button type="button" class=[class] data-words=(serde_json::json!(words)) { (label) } }
 }
 
-/// Where refusals and lost connections are announced, and where real dice are asked for.
-fn notices_and_keypad() -> Markup {
+/// Where a lost connection is announced, and where real dice are asked for.
+fn offline_and_keypad() -> Markup {
     html! {
         p #offline role="status" hidden { "Reconnecting…" }
         dialog #keypad aria-labelledby="keypad-title" {

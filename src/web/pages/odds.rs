@@ -23,13 +23,17 @@ pub fn of_rule(odds: &Odds) -> Result<Markup> {
         )
     };
     let chart = mean.map(chart).transpose()?;
+    let bound = if odds.outcomes.iter().nth(1).is_some() { odds.error_bound } else { 0.0 };
     Ok(html! {
         @if let Some(success) = odds.success { p.chance { b { (percent(success, odds.error_bound)) } " to succeed" } }
         table.figures.outcomes {
             tbody {
                 @for (word, &chance) in odds.outcomes.iter() {
-                    @let share = percent(chance, if odds.outcomes.iter().nth(1).is_some() { odds.error_bound } else { 0.0 });
-                    tr { th scope="row" { (sentence_case(word)) } td { (share) } td.bar { meter value=(format!("{chance:.4}")) aria-hidden="true" {} } }
+                    tr {
+                        th scope="row" { (sentence_case(word)) }
+                        td { (percent(chance, bound)) }
+                        td.share { meter value=(format!("{chance:.4}")) aria-hidden="true" {} }
+                    }
                 }
             }
         }
@@ -53,14 +57,20 @@ pub fn of_dice(answers: &[(Odds, Expression)], view: View) -> Result<Markup> {
         (figure(&chart))
         div.chart tabindex="0" { table.figures {
             thead { tr {
-                td {} @if compares { th scope="col" { "Success" } } th scope="col" { "Mean" } th scope="col" { "Deviation" }
+                th scope="col" { span.unseen { "Expression" } }
+                @if compares { th scope="col" { "Success" } }
+                th scope="col" { "Mean" }
+                th scope="col" { "Deviation" }
                 @for rank in PERCENTILES { th scope="col" { (rank) "%" } }
             } }
             tbody { @for side in &sides { tr {
                 th scope="row" { code { (side.name) } }
-                @if compares { td { (side.odds.success.map_or(String::new(), |chance| percent(chance, side.odds.error_bound))) } }
-                @for figure in [side.distribution().and_then(|own| own.mean()), side.distribution().and_then(|own| own.deviation())] { td { (figure.map(number).unwrap_or_default()) } }
-                @for rank in PERCENTILES { td { (side.percentile(rank).map(|total| total.to_string()).unwrap_or_default()) } }
+                @let (odds, spread) = (side.odds, side.distribution());
+                @if compares { td { @if let Some(chance) = odds.success { (percent(chance, odds.error_bound)) } } }
+                @for figure in [spread.and_then(|own| own.mean()), spread.and_then(|own| own.deviation())] {
+                    td { (figure.map(number).unwrap_or_default()) }
+                }
+                @for rank in PERCENTILES { td { @if let Some(total) = side.percentile(rank) { (total.to_string()) } } }
             } } }
         } }
         @for note in answers.iter().flat_map(|answer| answer.1.notes()) { p.faint { (note) } }

@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 
 use maud::{Markup, html};
 
-use super::{command, frame, label_of, log, notices_and_keypad, sheet};
+use super::{command, frame, log, offline_and_keypad, sheet, skills};
 use crate::base::wording::sentence_case;
 use crate::campaign::{Fields, PlayerView, SheetView, SkillButton, Told};
 use crate::report::percent;
@@ -23,7 +23,7 @@ pub fn page(
         main {
             div.pinned {
                 div #notice role="alert" {}
-                ol #last .log aria-label="Your last result" aria-live="polite" {}
+                div aria-live="polite" { ol #last .log aria-label="Your last result" {} }
             }
             div #standing { (standing(view)) }
             div #own { (own) }
@@ -35,10 +35,12 @@ pub fn page(
             }
             details data-part="luck" { summary { "Luck" } div {} }
             h2 { "At the table" }
-            ol #log .log data-last=(last) { @for entry in told.iter().rev() { (log::told(entry, void.contains(&entry.number))) } }
-            p.faint { a href="/" target="_blank" { "Rules and odds" } }
+            ol #log .log data-last=(last) {
+                @for entry in told.iter().rev() { (log::told(entry, void.contains(&entry.number))) }
+            }
+            p.onward { a href="/" target="_blank" { "Rules and odds" } a data-download="recap" { "Save the recap" } }
         }
-        (notices_and_keypad())
+        (offline_and_keypad())
     };
     frame(&view.sheet.name, "phone", Some("phone"), body)
 }
@@ -58,7 +60,11 @@ pub fn standing(view: &PlayerView) -> Markup {
                 }
             }
             @if let Some(paused) = &view.paused {
-                div.waiting { p { b { (paused.title) } br; (paused.result) } (command("Again", "main", &["again"])) (command("Stop", "", &["stop"])) }
+                div.waiting {
+                    p { b { (paused.title) } br; (paused.result) }
+                    (command("Again", "main", &["again"]))
+                    (command("Stop", "", &["stop"]))
+                }
             }
             p.faint { (view.game) " · " (sentence_case(&view.clock)) }
             (sheet::remembered(&view.sheet.remembered, false))
@@ -66,35 +72,22 @@ pub fn standing(view: &PlayerView) -> Markup {
     }
 }
 
-fn skill(skill: &SkillButton) -> Markup {
-    html! {
-        li {
-            button type="button" data-words=(serde_json::json!(["check", "me", skill.skill]).to_string()) data-blind[skill.blind] {
-                span { (skill.title) @if skill.rank > 0 { " " b { (skill.rank) } } }
-                span.faint { (skill.dice.as_deref().unwrap_or_default()) }
-            }
-        }
-    }
-}
-
-pub fn own(skills: &[SkillButton], view: &SheetView, fields: &Fields, edits: bool) -> Markup {
-    let (trained, others) = skills.split_at(skills.partition_point(|skill| skill.rank > 0));
+pub fn own(buttons: &[SkillButton], view: &SheetView, fields: &Fields, edits: bool) -> Markup {
+    let families = skills::families(buttons);
+    let (trained, others) = families.split_at(families.partition_point(|family| family[0].rank > 0));
     html! {
         h2 { "Skills" }
-        ul.skills { @for one in trained { (skill(one)) } }
-        @if skills.is_empty() { p.faint { "Your sheet needs its attributes before you can roll. Ask the game master." } }
-        @if !others.is_empty() { details data-fold="others" open[trained.is_empty()] { summary { "Untrained skills" } ul.skills { @for one in others { (skill(one)) } } } }
+        (skills::to_tap(trained))
+        @if buttons.is_empty() { p.faint { "Your sheet needs its attributes first. Ask the game master." } }
+        @if !others.is_empty() {
+            details data-fold="others" open[trained.is_empty()] {
+                summary { "Untrained skills" }
+                (skills::to_tap(others))
+            }
+        }
         details data-fold="sheet" {
             summary { "Sheet" }
-            @if edits {
-                (sheet::fields("me", view, fields))
-            } @else {
-                dl.fields {
-                    @for (name, value) in view.sheet.iter().filter(|own| view.set.iter().any(|set| set == own.0) || view.follows(own.0, fields)) {
-                        div { dt { (label_of(name)) } dd { (format!("{value:#}")) } }
-                    }
-                }
-            }
+            @if edits { (sheet::fields("me", view, fields)) } @else { (sheet::to_read(view, fields)) }
         }
     }
 }

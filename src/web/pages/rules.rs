@@ -8,7 +8,10 @@ fn rule_list(rules: &[&RuleSummary]) -> Markup {
     html! {
         ul.rules {
             @for rule in rules {
-                li { a href={ "/rules/" (rule.id) } { (rule.title) } " " code.faint { (rule.id) } p { (prose(&rule.summary)) @if let Some(by) = &rule.retired { " Replaced by " (by) "." } } }
+                li {
+                    a href={ "/rules/" (rule.id) } { (rule.title) } " " code.faint { (rule.id) }
+                    p { (prose(&rule.summary)) @if let Some(by) = &rule.retired { " Replaced by " (by) "." } }
+                }
             }
         }
     }
@@ -21,7 +24,8 @@ pub fn index(books: &[&Book], shown: Option<&Book>, words: Option<&str>, found: 
         h1 { (title) }
         @for paragraph in shown.map(Book::about).unwrap_or_default() { p.lead { (prose(&paragraph)) } }
         form.search role="search" action="/" {
-            input name="q" type="search" value=[words] placeholder="Search all books: poison, climb, haggle…" aria-label="Search all books" autofocus[shown.is_none()];
+            input name="q" type="search" value=[words] placeholder="Search all books: poison, climb…"
+                aria-label="Search all books" autofocus[shown.is_none()];
             button.main { "Search" }
         }
         @if words.is_some() && found.is_empty() { p.lead { "No rule mentions that." } }
@@ -58,15 +62,24 @@ fn field(input: &InputDescription, given: Option<String>) -> Markup {
             @if let Some(choices) = choices {
                 select id=(id) name=(name) aria-describedby=(help) {
                     option value="" { (usual) }
-                    @for choice in choices.iter().filter(|choice| *choice != usual) { option selected[choice.eq_ignore_ascii_case(&given)] { (choice) } }
+                    @for choice in choices.iter().filter(|choice| *choice != usual) {
+                        option selected[choice.eq_ignore_ascii_case(&given)] { (choice) }
+                    }
                 }
             } @else if is_tick {
-                input id=(id) name=(name) type="checkbox" value="true" checked[matches!(given.as_str(), "true" | "yes")] aria-describedby=(help);
+                input id=(id) name=(name) type="checkbox" value="true" aria-describedby=(help)
+                    checked[matches!(given.as_str(), "true" | "yes")];
             } @else if let (Kind::Number { least, most, whole }, true) = (&input.kind, input.names.is_empty()) {
-                input id=(id) name=(name) type="number" value=(given) placeholder=(usual) min=[least] max=[most] step=[(!whole).then_some("any")] aria-describedby=(help);
+                input id=(id) name=(name) type="number" value=(given) placeholder=(usual) min=[least] max=[most]
+                    step=[(!whole).then_some("any")] aria-describedby=(help);
             } @else {
-                input id=(id) name=(name) value=(given) placeholder=(usual) list={ (id) "-words" } title=(takes(input)) aria-describedby=(help);
-                datalist id={ (id) "-words" } { @for (word, number) in input.names.iter() { option value=(word) { (word) ": " (number.to_string()) } } }
+                input id=(id) name=(name) value=(given) placeholder=(usual) list={ (id) "-words" }
+                    title=(takes(input)) aria-describedby=(help);
+                datalist id={ (id) "-words" } {
+                    @for (word, number) in input.names.iter() {
+                        option value=(word) { (word) ": " (number.to_string()) }
+                    }
+                }
             }
             small id=(help) { (prose(&input.help)) }
         }
@@ -75,7 +88,14 @@ fn field(input: &InputDescription, given: Option<String>) -> Markup {
 
 fn marks<'a>(marks: impl Iterator<Item = &'a Mark>) -> Markup {
     html! {
-        ul.marks { @for mark in marks { li { span.tag { (mark.kind.title()) } " " (prose(&mark.text)) @if let Some(reason) = &mark.reason { " " span.faint { (prose(reason)) } } } } }
+        ul.marks {
+            @for mark in marks {
+                li {
+                    span.tag { (mark.kind.title()) } " " (prose(&mark.text))
+                    @if let Some(reason) = &mark.reason { " " span.faint { (prose(reason)) } }
+                }
+            }
+        }
     }
 }
 
@@ -87,23 +107,28 @@ pub fn page(rule: &Description, given: &Inputs, odds: &Markup) -> Markup {
     let (own, common): (Vec<_>, Vec<_>) =
         usable.partition(|input| !input.common || input.required || value(input).is_some());
     let book = rule.id.split('/').next().unwrap_or_default();
+    let game = rule.heading[rule.title.len()..].trim_matches([' ', '(', ')']);
     let main = html! {
-        h1 { (rule.title) " " a.faint href={ "/?book=" (book) } { (rule.heading[rule.title.len()..].trim_matches([' ', '(', ')'])) } }
+        h1 { (rule.title) " " a.faint href={ "/?book=" (book) } { (game) } }
         @for paragraph in &rule.about { p.lead { (prose(paragraph)) } }
-        @if let Some(by) = &rule.retired { p.complaint { "The game has retired this rule. It was replaced by " (by) "." } }
+        @if let Some(by) = &rule.retired {
+            p.complaint { "The game has retired this rule. It was replaced by " (by) "." }
+        }
         @for change in &rule.house_rules { p { span.tag { "House rule" } " " (prose(change)) } }
         div.study {
             form #inputs action={ "/rules/" (rule.id) } autocomplete="off" novalidate {
                 @for input in own { (field(input, value(input))) }
-                @if !common.is_empty() { details { summary { "More inputs" } @for input in common { (field(input, None)) } } }
+                @if !common.is_empty() {
+                    details { summary { "More inputs" } @for input in common { (field(input, None)) } }
+                }
                 div.actions { button #roll .main { "Roll" } }
                 div #rolled aria-live="polite" {}
             }
             div { div #odds aria-live="polite" { (odds) } div #heat-map {} }
         }
         @if !rule.values.is_empty() {
-            @let names = |words: Vec<&str>| words.join(", ");
-            p.faint { "Outcomes: " (names(rule.outcomes.iter().map(|word| word.as_str()).collect())) ". Values: " (names(rule.values.iter().map(|value| value.name.as_str()).collect())) "." }
+            @let values: Vec<_> = rule.values.iter().map(|value| value.name.as_str()).collect();
+            p.faint { "Outcomes: " (rule.outcomes.join(", ")) ". Values: " (values.join(", ")) "." }
         }
         @if !rule.marks.is_empty() {
             h2 { "Not the game's own" }
@@ -117,18 +142,24 @@ pub fn page(rule: &Description, given: &Inputs, odds: &Markup) -> Markup {
 pub fn dice(texts: &[&str], most: usize, view: View, result: &Markup) -> Markup {
     let main = html! {
         h1 { "Dice" }
-        p.lead { "Exact odds for any dice, side by side. Try " code { "2d20kh1+5 >= 15" } ", " code { "1d10!+1d6!" } " or " code { "8d10cs>=8" } "." }
+        p.lead { (prose("Exact odds for any dice, side by side. Try `2d20kh1+5 >= 15`, `1d10!+1d6!` or `8d10cs>=8`.")) }
         div.study {
             form #inputs action="/dice" autocomplete="off" {
                 @for place in 0..most {
                     div.field hidden[place > texts.len()] {
                         label for={ "e" (place) } { "Expression " (place + 1) }
-                        input.wide id={ "e" (place) } name="e" value=[texts.get(place)] spellcheck="false" autocapitalize="off";
+                        input.wide id={ "e" (place) } name="e" value=[texts.get(place)]
+                            spellcheck="false" autocapitalize="off";
                     }
                 }
                 div.field {
                     label for="view" { "Chance of" }
-                    select #view name="view" { @for each in View::ALL { option value=(each.in_words().replace(' ', "-")) selected[each == view] { (each.in_words()) } } }
+                    select #view name="view" {
+                        @for each in View::ALL {
+                            @let words = each.in_words();
+                            option value=(words.replace(' ', "-")) selected[each == view] { (words) }
+                        }
+                    }
                 }
                 div.actions { button #roll .main { "Roll" } }
                 div #rolled aria-live="polite" {}

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::{brand, command, frame, log, notices_and_keypad, sheet};
+use super::{brand, command, frame, log, offline_and_keypad, sheet, skills};
 use crate::RuleSummary;
 use crate::base::wording::sentence_case;
 use crate::campaign::{Character, Overview, SkillButton, typed};
@@ -10,48 +10,63 @@ use crate::campaign::{Character, Overview, SkillButton, typed};
 /// How many names are offered to click. Any other is a few letters away in the command bar.
 const NAMES: usize = 40;
 
-pub fn page(game: &str, last: u64, who: Option<&str>, [table, picker, sheet, entries]: [Markup; 4]) -> Markup {
+pub fn page(game: &str, last: u64, who: Option<&str>, can_train: bool, parts: [Markup; 4]) -> Markup {
+    let [table, picker, sheet, entries] = parts;
     let body = html! {
         header.bar {
             (brand()) h1 { (game) }
             nav aria-label="Pages" {
                 button.quiet type="button" data-dialog="links" { "Players' links" }
-                a href="/" target="_blank" { "Rules" } a href="/dice" target="_blank" { "Dice" } a href="?page=campaigns" { "Campaigns" }
+                a href="/" target="_blank" { "Rules" }
+                a href="/dice" target="_blank" { "Dice" }
+                a href="?page=campaigns" { "Campaigns" }
+                button.quiet type="button" data-dialog="help" { "Help" }
             }
         }
         main {
-            section.pick aria-label="Choose a check" { div #picker data-who=[who] { (picker) } (adding()) }
+            section.pick aria-label="Choose a check" { div #picker data-who=[who] { (picker) } (adding(who.is_none())) }
             section.play aria-label="Play" {
-                (command_bar())
+                (command_bar(can_train))
                 h2.unseen { "Log" }
                 div.scroll tabindex="0" role="log" aria-label="Log, newest first" {
                     ol #log .log data-last=(last) { (entries) }
                     button #earlier .quiet type="button" { "Earlier entries" }
                 }
             }
-            section.side aria-label="The table" { div #table { (table) } div #sheet { (sheet) } }
+            section.side aria-label="The table" {
+                div #table { (table) }
+                div #sheet { (sheet) }
+                details #whole { summary { "Memories and settings of the campaign" } div #campaign {} }
+            }
         }
-        dialog #links aria-label="Players' links" { div #links-part {} form method="dialog" { button.quiet { "Close" } } }
-        (notices_and_keypad())
+        @for (part, label) in [("links", "Players' links"), ("help", "Help")] {
+            dialog.large id=(part) aria-label=(label) { form method="dialog" { button.quiet { "Close" } } div {} }
+        }
+        (offline_and_keypad())
     };
     frame(game, "screen", Some("screen"), body)
 }
 
-fn command_bar() -> Markup {
+fn command_bar(can_train: bool) -> Markup {
     html! {
         form #bar autocomplete="off" {
             div.line {
                 label.unseen for="line" { "Command" }
-                input #line placeholder="ana trading vs grum, wait 10m, 2d6…" autofocus spellcheck="false" autocapitalize="off"
-                    role="combobox" aria-expanded="false" aria-controls="completions" aria-autocomplete="list" aria-describedby="preview";
-                button.main { "Roll" }
+                input #line placeholder="who skill vs target, wait 10m, 2d6, help" autofocus
+                    spellcheck="false" autocapitalize="off" aria-describedby="preview"
+                    role="combobox" aria-expanded="false" aria-controls="completions" aria-autocomplete="list";
+                button #go .main { "Roll" }
                 button #ask type="button" title="The player rolls it on their phone" { "Ask" }
+                @if can_train { button #train type="button" title="Raise this skill by the game's rule" { "Train" } }
             }
             div.offered { ul #completions role="listbox" aria-label="Completions" hidden {} }
             div.options {
                 label { "Seen by " select #seen {
-                    option value="" { "the book's choice" } option value="--open" { "everyone" } option value="--show" { "everyone, with numbers" }
-                    option value="--blind" { "you; players know of it" } option value="--secret" { "you alone" }
+                    option value="" { "the book's choice" }
+                    option value="--open" { "everyone" }
+                    option value="--open --show" { "everyone, with numbers" }
+                    option value="--blind" { "you; players know of it" }
+                    option value="--secret" { "you alone" }
                 } }
                 label { input #hand type="checkbox"; " Real dice" }
                 label { input #force type="checkbox"; " Overrule limits" }
@@ -62,9 +77,9 @@ fn command_bar() -> Markup {
     }
 }
 
-fn adding() -> Markup {
+fn adding(is_first: bool) -> Markup {
     html! {
-        details #adding {
+        details #adding open[is_first] {
             summary { "Add characters" }
             form #add {
                 label { "Name" input name="name" required maxlength="100" autocomplete="off"; }
@@ -72,7 +87,10 @@ fn adding() -> Markup {
                 button { "Add" }
             }
             form #import {
-                label { "Or import a CSV, TSV or xlsx file" input name="file" type="file" accept=".csv,.tsv,.txt,.xlsx,.json" required; }
+                label {
+                    "Or import a CSV, TSV or xlsx file"
+                    input name="file" type="file" accept=".csv,.tsv,.txt,.xlsx,.json" required;
+                }
                 label.check { input name="npc" type="checkbox"; " As NPCs" }
                 button { "Import" }
             }
@@ -80,28 +98,35 @@ fn adding() -> Markup {
     }
 }
 
-fn chip(part: &str, word: &str, label: Markup) -> Markup {
-    html! { button.chip type="button" data-part=(part) data-word=(word) aria-pressed="false" { (label) } }
-}
-
 /// Who, which skill, and against whom. Each click writes its word into the command bar.
 pub fn picker(characters: &[Character], trained: &[SkillButton], rules: &[RuleSummary]) -> Markup {
     let names = |part, npc: bool| {
         let group = || characters.iter().filter(move |one| one.npc == npc);
         html! {
-            @for one in group().take(NAMES) { button.chip.npc[npc] type="button" data-part=(part) data-word=(typed(&one.name)) data-name=(one.name) aria-pressed="false" { (one.name) } }
+            @for one in group().take(NAMES) {
+                button.chip.npc[npc] type="button" data-part=(part) data-word=(typed(&one.name)) data-name=(one.name)
+                    aria-pressed="false" { (one.name) }
+            }
             @if group().nth(NAMES).is_some() { span.faint { "Type any other name." } }
         }
     };
     html! {
         h2 { "Who" }
-        div.chips { (names("who", false)) @if characters.iter().any(|one| !one.npc) { (chip("who", "party", html! { "Whole party" })) } (names("who", true)) }
+        div.chips {
+            (names("who", false))
+            @if characters.iter().any(|one| !one.npc) {
+                button.chip type="button" data-part="who" data-word="party" aria-pressed="false" { "Whole party" }
+            }
+            (names("who", true))
+        }
         @if characters.is_empty() { p.faint { "Nobody is here yet. Add a character below." } }
         h2 { "Skill" }
-        div.chips { @for skill in trained { (chip("skill", &skill.skill, html! { (skill.title) " " b { (skill.rank) } })) } }
+        (skills::to_pick(&skills::families(trained)))
         select #any-skill aria-label="Any skill" {
             option value="" { "Any skill…" }
-            @for rule in rules.iter().filter(|rule| rule.retired.is_none()) { option value=(rule.id.split_once('/').map_or("", |id| id.1)) { (rule.title) } }
+            @for rule in rules.iter().filter(|rule| rule.retired.is_none()) {
+                option value=(rule.id.split_once('/').map_or("", |id| id.1)) { (rule.title) }
+            }
         }
         h2 { "Against" }
         div.chips { (names("against", true)) (names("against", false)) }
@@ -121,21 +146,35 @@ pub fn table(overview: &Overview, asked: &[(Character, String)]) -> Markup {
     ];
     html! {
         h2.clock { (sentence_case(&overview.clock)) }
-        div.chips role="group" aria-label="Let time pass" { @for (label, span) in waits { (command(label, "chip", &["wait", span])) } }
+        div.chips role="group" aria-label="Let time pass" {
+            span.faint { "Wait" }
+            @for (label, span) in waits { (command(label, "chip", &["wait", span])) }
+        }
         @for (entry, check) in overview.paused.iter().filter_map(|entry| Some((entry, entry.check.as_ref()?))) {
             div.waiting {
-                p { b { (check.answer.explanation[0]) } " " span.number { "#" (entry.entry) } br; (check.answer.explanation[check.answer.explanation.len() - 1]) }
-                (command(&format!("Again{}", log::next_chance(check.chance)), "main", &["again", "--", &check.actors[0]]))
+                @if let [title, .., result] = &check.answer.explanation[..] {
+                    p { b { (title) } " " span.number { "#" (entry.entry) } br; (result) }
+                }
+                @let again = format!("Again{}", log::next_chance(check.chance));
+                (command(&again, "main", &["again", "--", &check.actors[0]]))
                 (command("Stop", "", &["stop", "--", &check.actors[0]]))
             }
         }
-        @for (character, what) in asked {
+        @for same in asked.chunk_by(|one, other| one.1 == other.1) {
             div.waiting {
-                p { b { (character.name) } " is asked for " (what.replace('−', "-")) }
-                (command("Roll for them", "", &["answer", "--", &character.name]))
-                (command("Withdraw", "quiet", &["answer", "--cancel", "--", &character.name]))
+                p { "Asked for " b { (same[0].1.replace('−', "-")) } }
+                @for (Character { name, .. }, _) in same {
+                    div.asked-of {
+                        span { (name) }
+                        (command("Roll for them", "quiet", &["answer", "--", name]))
+                        (command("Withdraw", "quiet", &["answer", "--cancel", "--", name]))
+                    }
+                }
             }
         }
-        @if !overview.timers.is_empty() { h3 { "Next on the clock" } (sheet::remembered(&overview.timers[..overview.timers.len().min(5)], false)) }
+        @if !overview.timers.is_empty() {
+            h3 { "Next on the clock" }
+            (sheet::remembered(&overview.timers[..overview.timers.len().min(5)], false))
+        }
     }
 }
