@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 
 from harness import ROOT, Disagreement, Target, output, table
-from sections import checks, notation, procedures, rolling, rules, startup
+from sections import checks, notation, procedures, rolling, rules, startup, web
 
 SECTIONS = {
     "notation": notation.run,
@@ -22,6 +22,7 @@ SECTIONS = {
     "procedures": procedures.run,
     "rules": rules.run,
     "startup": startup.run,
+    "web": web.run,
 }
 PAGE = ROOT / "docs" / "speed.md"
 
