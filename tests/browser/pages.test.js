@@ -1,0 +1,117 @@
+// Every page: its odds, its use by keyboard alone, and axe's checks in light and dark.
+
+import assert from "node:assert/strict";
+import { after, before, test } from "node:test";
+
+import { LAPTOP, PHONE, Table, assertAccessible, button, say, sees } from "./support.js";
+
+let table;
+before(async () => (table = await Table.open()));
+after(() => table.close());
+
+/** Presses Tab until the focus is on what the selector names, and then Enter. */
+async function enterOn(page, selector) {
+  for (let presses = 0; !(await page.locator(selector).and(page.locator(":focus")).count()); presses += 1) {
+    assert.ok(presses < 80, `Tab does not reach ${selector}`);
+    await page.keyboard.press("Tab");
+  }
+  await page.keyboard.press("Enter");
+}
+
+test("a rule is found, its odds follow its form, and its address holds the inputs", async () => {
+  const page = await table.page(table.origin, LAPTOP);
+  await assertAccessible(page);
+  await page.getByRole("searchbox").fill("fishing");
+  await page.keyboard.press("Enter");
+  await page.waitForSelector(".rules a");
+  await assertAccessible(page);
+  await page.getByRole("link", { name: "Fishing", exact: true }).click();
+  await page.waitForSelector("#heat-map svg");
+  for (const [name, value] of Object.entries({ rank: "0", attribute: "4", difficulty: "4" })) {
+    await page.fill(`[name=${name}]`, value);
+  }
+  await sees(page, ".chance", /^50(\.0)?%/);
+  await button(page, "Roll").click();
+  await sees(page, "#rolled", "against 4");
+  await assertAccessible(page);
+
+  const shared = await table.page(page.url(), PHONE);
+  await sees(shared, ".chance", /^50(\.0)?%/);
+  await assertAccessible(shared);
+});
+
+test("the dice page compares expressions, and points at a fault in one", async () => {
+  const page = await table.page(`${table.origin}/dice`, PHONE);
+  await page.getByLabel("Expression 3").fill("2d10+");
+  await page.waitForSelector("#odds .complaint");
+  await page.getByLabel("Expression 3").fill("2d10+1");
+  await sees(page, "#odds tbody tr:nth-child(3)", /2d10 ?\+ ?112/);
+  await button(page, "Roll").click();
+  await page.waitForSelector("#rolled .entry:nth-child(3)");
+  await assertAccessible(page);
+});
+
+test("a new campaign is started, peopled and played by keyboard alone", async () => {
+  const gm = await table.page(table.links.game_master, LAPTOP);
+  await assertAccessible(gm);
+  await enterOn(gm, `[data-start='{"book":"fluid"}']`);
+  await gm.waitForSelector("#line:focus");
+  await gm.waitForLoadState();
+  await gm.keyboard.type("add Zed athletics=3\n");
+  await sees(gm, "#picker", "Zed");
+
+  const zed = await table.page(table.links.invitation, PHONE);
+  await assertAccessible(zed);
+  await enterOn(zed, "[data-take=Zed]");
+  await zed.waitForSelector("#own");
+  await gm.keyboard.type("ask zed athletics.cli");
+  await sees(gm, "#completions", "athletics.climb");
+  await gm.keyboard.press("Tab");
+  await gm.keyboard.type("vs 10\n");
+  await zed.waitForSelector(".asked");
+  await enterOn(zed, ".asked");
+  await sees(gm, "#log > li", "Zed: Climb");
+  await enterOn(gm, "#log > li:first-child button:text-is('Undo')");
+  await gm.waitForSelector("#log > li.undone");
+
+  await gm.keyboard.press("/");
+  await gm.keyboard.type("show\n");
+  await gm.selectOption("[data-field=ties]", "succeed");
+  await sees(gm, "#log > li", "The setting ties: succeed");
+});
+
+test("the screen and a phone pass axe, with each of their dialogs", async () => {
+  const gm = await table.gameMaster("Immortal Legacy");
+  const sera = await table.player("Sera");
+  await sera.getByRole("button", { name: "Deceive" }).click();
+  await sees(sera, "#last", "yet to judge");
+  for (const line of [
+    "korr scare vs grey --dice 9,2",
+    "wren craft vs 30",
+    "undo",
+    "ask sera bluff vs innkeeper",
+    "show",
+  ]) {
+    await say(gm, line);
+  }
+  await gm.fill("#line", "sera bluff vs inn");
+  await gm.waitForSelector("#preview b");
+  await assertAccessible(gm);
+  for (const name of ["Players' links", "Help"]) {
+    await button(gm, name).click();
+    await gm.waitForSelector("dialog[open] h2");
+    await assertAccessible(gm);
+    await gm.keyboard.press("Escape");
+  }
+  await gm.setViewportSize(PHONE);
+  await assertAccessible(gm);
+
+  await sera.getByText("Sheet", { exact: true }).click();
+  await assertAccessible(sera);
+  await sera.getByLabel("Real dice").check();
+  await sera.click(".asked");
+  await sera.waitForSelector("#keypad[open]");
+  await assertAccessible(sera);
+  await sera.goto(`${table.origin}/t/none`);
+  await assertAccessible(sera);
+});

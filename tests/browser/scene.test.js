@@ -1,0 +1,166 @@
+// One evening of Earthdawn, with a game master and two players. Each test goes on from the one before.
+
+import assert from "node:assert/strict";
+import { after, before, test } from "node:test";
+
+import { Table, button, entries, say, sees } from "./support.js";
+
+let table, gm, ana, bo;
+const NEWEST = "#log > li";
+const newest = (page) => page.locator(NEWEST).first();
+
+before(async () => {
+  table = await Table.open();
+  gm = await table.gameMaster("Earthdawn");
+  [ana, bo] = [await table.player("Ana"), await table.player("Bo")];
+});
+after(() => table.close());
+
+test("the bar gives the odds as one types, and a check reaches every screen without its hidden numbers", async () => {
+  await gm.fill("#line", "ana conversation vs grum");
+  await sees(gm, "#preview", /% to succeed.*not your numbers/);
+  await say(gm, "ana conversation vs grum --dice 5,4");
+  await sees(gm, NEWEST, "9 against 7");
+  await sees(ana, "#last", "d10: 5");
+  await sees(bo, NEWEST, "Ana: Conversation vs Grum");
+  assert.doesNotMatch(await ana.content(), /against 7/);
+});
+
+test("a double tap rolls once, and the game master judges the roll", async () => {
+  await bo.getByRole("button", { name: "Fishing 4" }).dblclick();
+  await sees(bo, "#last", "yet to judge");
+  await gm.getByLabel("Against", { exact: true }).fill("2");
+  await button(gm, "Judge").click();
+  await sees(bo, "#last", /Success|Failure/);
+  assert.deepEqual(await entries(bo), ["e3", "e2", "e1"]);
+  assert.equal(await bo.locator("#e2.undone").count(), 1);
+});
+
+test("the party is asked: one taps, one throws real dice that explode, and one is rolled for", async () => {
+  await gm.selectOption("#seen", { label: "everyone, with numbers" });
+  await say(gm, "party fishing vs 6", "#ask");
+  await gm.selectOption("#seen", "");
+  await sees(bo, ".asked", /Fishing.*d10 \+ d8, \d+/);
+  await ana.click(".asked");
+  await sees(ana, "#last", "Ana: Fishing");
+
+  await bo.getByLabel("Real dice").check();
+  await bo.click(".asked");
+  for (const [asked, face] of [
+    ["Throw the d10", "10"],
+    ["10 explodes!", "2"],
+    ["Throw the d8", "3"],
+  ]) {
+    await sees(bo, "#keypad[open]", asked);
+    await button(bo, face).click();
+  }
+  await sees(bo, "#last .total", "15");
+  await bo.getByLabel("Real dice").uncheck();
+
+  await gm.locator(".asked-of", { hasText: "Cyra" }).getByText("Roll for them").click();
+  await sees(ana, NEWEST, "Cyra: Fishing");
+  assert.equal(await ana.locator(".asked").count(), 0);
+});
+
+test("a check is amended and undone, and a secret one shows only when revealed", async () => {
+  await say(gm, "bo physician vs 9 --dice 4,4");
+  await sees(gm, NEWEST, "Physician");
+  await button(newest(gm), "Amend").click();
+  await say(gm, `${await gm.inputValue("#line")}vs 7`);
+  await sees(bo, "#last", /Physician.*Success/);
+  await sees(gm, NEWEST, "amended");
+  await button(newest(gm), "Undo").click();
+  await sees(bo, "#last", /Physician.*Failure/);
+
+  const before = await entries(bo);
+  await say(gm, "bo research vs 5 --secret");
+  await sees(gm, NEWEST, "secret");
+  await button(newest(gm), "Reveal").click();
+  await sees(bo, NEWEST, "Research");
+  assert.deepEqual(await entries(bo), [`e${before.length + 1}`, ...before]);
+});
+
+test("a player takes a procedure on and stops it", async () => {
+  await say(gm, "ana trading vs grum price=200 --dice 9,7");
+  await sees(gm, ".waiting", /Again, \d+/);
+  await button(ana, "Stop").click();
+  await sees(gm, NEWEST, "from 200 to 190");
+});
+
+test("a phone that was offline, and then every screen after a restart, misses nothing and doubles nothing", async () => {
+  const before = (await entries(ana)).length;
+  await ana.context().setOffline(true);
+  await say(gm, "cyra tracking vs 5");
+  await ana.context().setOffline(false);
+  await sees(ana, NEWEST, "Cyra: Tracking");
+
+  await table.stop();
+  await Promise.all([gm, ana, bo].map((page) => page.waitForSelector("#offline")));
+  await ana.getByRole("button", { name: "Etiquette 2" }).click();
+  await table.start();
+  for (const page of [gm, ana, bo]) {
+    await sees(page, NEWEST, "Ana: Etiquette");
+    await page.waitForSelector("#offline", { state: "hidden" });
+    const ids = await entries(page);
+    assert.deepEqual(
+      ids,
+      ids.map((_, place) => `e${ids.length - place}`),
+    );
+  }
+  assert.equal((await entries(ana)).length, before + 2);
+});
+
+test("sheets are edited by the game master, and by a player once allowed", async () => {
+  await say(gm, "show bo");
+  const fishing = gm.locator("[data-who=Bo] [data-field=fishing]");
+  await fishing.fill("6");
+  await fishing.press("Tab");
+  await bo.getByRole("button", { name: "Fishing 6" }).waitFor();
+
+  await button(gm, "Players' links").click();
+  await gm.locator(".seat", { hasText: "Bo" }).getByLabel("May change their sheet").check();
+  await bo.waitForSelector("[data-field=fishing]", { state: "attached" });
+  await bo.waitForLoadState();
+  await bo.getByText("Sheet", { exact: true }).click();
+  await bo.fill("[data-field=fishing]", "7");
+  await bo.press("[data-field=fishing]", "Tab");
+  await gm.waitForSelector("[data-field=fishing][value='7']", { state: "attached" });
+});
+
+test("the invitation leads a player back to their seat, until it is revoked", async () => {
+  await ana.goto(table.links.invitation);
+  await sees(ana, "h1", "Ana");
+  await gm.locator(".seat", { hasText: "Ana" }).getByText("Revoke").click();
+  await sees(ana, "h1", "Not here");
+  await button(gm, "Close").click();
+});
+
+test("a file of characters is imported, and a bad one says why not", async () => {
+  await gm.getByText("Add characters").click();
+  for (const [text, selector, shown] of [
+    ["name,fishing\nZed,lots\n", "#notice", "lots"],
+    ["name,fishing\n<b>Zed,3\n", "#picker", "<b>Zed"],
+  ]) {
+    await gm.setInputFiles("[type=file]", { name: "party.csv", mimeType: "text/csv", buffer: Buffer.from(text) });
+    await button(gm, "Import").click();
+    await sees(gm, selector, shown);
+  }
+});
+
+test("a check is made by clicking, and a skill is trained", async () => {
+  await gm.click("[data-part=who][data-name=Cyra]");
+  await gm.click("[data-part=skill][data-word=lock-picking]");
+  await gm.fill("#against", "8");
+  await sees(gm, "#preview", "Cyra: Lock Picking");
+  await gm.click("#go");
+  await sees(gm, NEWEST, "Cyra: Lock Picking");
+  await say(gm, "ana fishing", "#train");
+  await sees(gm, NEWEST, "Ana: Training");
+});
+
+test("the game master's new link takes the place of the old", async () => {
+  await button(gm, "Players' links").click();
+  await button(gm, "New link for me").click();
+  await gm.waitForURL((address) => address.href !== table.links.game_master);
+  await sees(gm, "h1", "Earthdawn");
+});
