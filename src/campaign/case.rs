@@ -6,12 +6,13 @@ use smol_str::SmolStr;
 use super::characters::Character;
 use super::clerk::Clerk;
 use super::entry::Visibility;
+use super::fact::revived;
 use super::journal::Campaign;
 use super::key::Key;
-use crate::base::error::{Result, refuse};
+use crate::base::error::{ErrorKind, Result, refuse};
 use crate::base::wording::{folded, is_plain, listed, quoted, titled};
 use crate::book::{Inputs, Phrase, input_to_beat, is_number_to_beat};
-use crate::program::{Input, Kind, Rule, Supplier, slots};
+use crate::program::{Input, Rule, Supplier, slots};
 use crate::value::Value;
 
 /// A check as it is typed, but for who makes it.
@@ -105,19 +106,12 @@ impl Case {
     }
 }
 
-/// In JSON a character is `"#12"`.
+/// Supplies a case's inputs as they were kept.
 pub struct Stored;
 
 impl Supplier for Stored {
     fn supply(&mut self, input: &Input, given: Option<&Value>, _: &mut [Value]) -> Result<Option<Value>> {
-        let character = |value: &Value| {
-            value.as_str().and_then(|text| text.strip_prefix('#')?.parse().ok()).map_or(value.clone(), Value::Character)
-        };
-        Ok(given.map(|given| match given {
-            _ if *input.kind.entry() != Kind::Character => given.clone(),
-            Value::List(entries) => Value::List(entries.iter().map(character).collect()),
-            one => character(one),
-        }))
+        Ok(given.map(|given| revived(given, input)))
     }
 }
 
@@ -170,7 +164,13 @@ impl<'a> Campaign<'a> {
         };
         let mut case =
             Clerk { campaign: self, rule, by_player: attempt.by_player, as_known, fresh: None, case, found: vec![] }
-                .fill(&given)?;
+                .fill(&given)
+                .map_err(|fault| match (fault.kind(), fault.inputs()) {
+                    (ErrorKind::MissingInput, [input]) if against.is_empty() && input_to_beat(rule) == Some(input) => {
+                        fault.with_hint("say who or what it is against, as `vs NAME` or `vs 6`")
+                    }
+                    _ => fault,
+                })?;
         if attempt.shown {
             case.hidden.clear();
         }

@@ -14,6 +14,8 @@ use crate::program::Input;
 use crate::value::Value;
 
 const NAME_LETTERS: usize = 100;
+/// A name of more words than this needs its quotes.
+const NAME_WORDS: usize = 4;
 /// Words that commands give a meaning of their own.
 const RESERVED: [&str; 3] = ["party", "campaign", "vs"];
 
@@ -24,10 +26,10 @@ pub struct Character {
     pub npc: bool,
 }
 
-/// A name as it is matched: in lower case, without accents, and with single spaces.
-fn matched(name: &str) -> String {
+/// A name as it is matched: in lower case, without accents, and with plain apostrophes and single spaces.
+pub fn matched(name: &str) -> String {
     let plain: String = name.to_lowercase().nfkd().filter(|letter| !('\u{300}'..='\u{36f}').contains(letter)).collect();
-    plain.split_whitespace().collect::<Vec<_>>().join(" ").replace(", ", ",")
+    plain.split_whitespace().collect::<Vec<_>>().join(" ").replace(", ", ",").replace('’', "'")
 }
 
 /// A name as it would be typed in a command.
@@ -93,6 +95,21 @@ impl<'a> Campaign<'a> {
         }
     }
 
+    /// A check's words, with a name that was typed without its quotes made one word: `old grum trading vs ana`.
+    pub fn with_whole_names(&self, mut words: &[String]) -> Result<Vec<String>> {
+        let mut whole: Vec<String> = Vec::new();
+        while !words.is_empty() {
+            let takes_name = whole.last().is_none_or(|last| last.eq_ignore_ascii_case("vs"));
+            let mut length = if takes_name { words.len().min(NAME_WORDS) } else { 1 };
+            while length > 1 && self.peek::<u32>(&Key::Name(matched(&words[..length].join(" "))))?.is_none() {
+                length -= 1;
+            }
+            whole.push(words[..length].join(" "));
+            words = &words[length..];
+        }
+        Ok(whole)
+    }
+
     /// `ana`, `ana,bo` or `party`.
     pub fn group(&self, typed: &str) -> Result<Vec<Character>> {
         if typed.trim().eq_ignore_ascii_case("party") {
@@ -119,7 +136,11 @@ impl<'a> Campaign<'a> {
         let character = self.enrol(id, name, npc)?;
         let mut lines = vec![format!("{} joins{}", character.name, if npc { " as an NPC" } else { " the party" })];
         self.fill(id, fields)?;
-        let given: Vec<_> = fields.iter().map(|(name, value)| format!("{}={value}", field_name(name))).collect();
+        let in_full = |typed| match self.place(id, typed) {
+            Ok((Key::Field(_, name) | Key::Memory(name, _), _)) => name,
+            _ => field_name(typed),
+        };
+        let given: Vec<_> = fields.iter().map(|(name, value)| format!("{}={value}", in_full(name))).collect();
         lines.extend((!given.is_empty()).then(|| given.join("  ")));
         self.note(Kind::Add, lines, vec![id])
     }
@@ -218,7 +239,9 @@ impl<'a> Campaign<'a> {
     pub fn remove(&mut self, name: &str) -> Result<Logged> {
         let Character { id, name, .. } = self.character(name)?;
         let facts = self.ledger.about(id)?.into_iter().map(|row| row.0);
-        for key in facts.chain([Key::Name(matched(&name)), Key::Character(id)]) {
+        let cases = self.paused()?.into_iter().filter_map(|entry| entry.check).map(|check| check.case);
+        let waiting = cases.filter(|case| case.characters().contains(&id)).map(|case| Key::Paused(case.actors[0].id));
+        for key in facts.chain(waiting).chain([Key::Name(matched(&name)), Key::Character(id)]) {
             self.put(key, ())?;
         }
         self.note(Kind::Remove, vec![format!("{name} leaves, with all that was remembered of them")], vec![id])

@@ -99,7 +99,8 @@ impl Campaign<'_> {
         if paused || resume.continues {
             self.put(Key::Paused(actor.id), paused.then_some(entry.id))?;
         }
-        let (title, replayed) = (case.title(rule), resume.throws.len().min(throws.len()));
+        let (title, replayed) =
+            (case.title(rule), resume.throws.iter().zip(&throws).take_while(|(old, new)| old == new).count());
         let shown_throws = &throws[if resume.continues { replayed } else { 0 }..];
         let open = open_part(&played, &case, title.clone(), skipped.0, shown_throws);
         let mut answer = played.answer;

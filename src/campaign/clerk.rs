@@ -116,9 +116,15 @@ impl Clerk<'_, '_> {
         self.case.sources.extend(looked.iter().map(|(key, _)| (input.name.clone(), key.clone())));
         let mut origins = indexmap::IndexSet::new();
         for (key, _) in looked.iter().filter(|(_, found)| !found.is_nothing()) {
-            let by = campaign.peek::<Fact>(key)?.and_then(|fact| fact.by).filter(|by| !key.characters().contains(by));
+            let fact = campaign.peek::<Fact>(key)?;
+            // A subject with no entry of its own has had the plain field's value.
+            let key = &match (key, &fact) {
+                (Key::Field(id, name), None) => Key::Field(*id, name.split('.').next().unwrap_or(name).into()),
+                _ => key.clone(),
+            };
+            let by = fact.and_then(|fact| fact.by).filter(|by| !key.characters().contains(by));
             origins.insert(
-                campaign.label(key)?
+                uncapitalised(campaign.label(key)?)
                     + &by
                         .map_or(Ok(String::new()), |by| Ok::<_, Error>(format!(", from {}", campaign.name_of(by)?)))?,
             );
@@ -126,9 +132,15 @@ impl Clerk<'_, '_> {
         let is_usual =
             value.is_nothing() || input.default.as_ref().and_then(|default| default.constant()) == Some(value);
         if !origins.is_empty() && !is_usual {
-            let amount = if value.holds() { String::new() } else { format!(" {}", told(value)) };
+            let amount =
+                if value.holds() { String::new() } else { format!(" {}", told(&campaign.with_names(value.clone())?)) };
             self.found.push(format!("{}{amount} ({})", input.name.replace('_', " "), listed(origins, "and")));
         }
         Ok(())
     }
+}
+
+/// A label within a sentence. A name keeps its capital.
+fn uncapitalised(label: String) -> String {
+    label.strip_prefix("The ").map(|rest| format!("the {rest}")).unwrap_or(label)
 }

@@ -21,6 +21,8 @@ pub struct Cup<'a> {
     /// A player throws only their own dice by hand; asking for the others' would tell what they are.
     own_only: bool,
     replay: Vec<Throw>,
+    /// Throws anew any pool that is not the one that it replays, instead of refusing.
+    pub anew: bool,
     pub(super) thrown: Vec<Throw>,
     /// The die that the faces given by hand ran out at.
     pub owed: Option<Wanted>,
@@ -28,7 +30,15 @@ pub struct Cup<'a> {
 
 impl<'a> Cup<'a> {
     pub fn new(generator: Generator, faces: Option<&'a [i64]>, own_only: bool) -> Self {
-        Self { generator, hand: faces.map(HandThrown::new), own_only, replay: vec![], thrown: vec![], owed: None }
+        Self {
+            generator,
+            hand: faces.map(HandThrown::new),
+            own_only,
+            replay: vec![],
+            anew: false,
+            thrown: vec![],
+            owed: None,
+        }
     }
 
     pub(super) fn begin(&mut self, replay: Vec<Throw>) {
@@ -56,7 +66,7 @@ impl DiceSource for Cup<'_> {
             |label: &&str| label.rsplit(' ').next().is_some_and(|last| last.bytes().all(|b| b.is_ascii_digit()));
         let label = label.filter(|label| !counts(label));
         let dice = format!("{:#}", Pool { offset: 0, ..pool.clone() });
-        let by_hand = match self.replay.get(self.thrown.len()) {
+        let by_hand = match self.replay.get(self.thrown.len()).filter(|earlier| !self.anew || earlier.dice == dice) {
             Some(earlier) => earlier.by_hand,
             None => self.hand.is_some() && (label.is_none() || !self.own_only),
         };
@@ -66,19 +76,21 @@ impl DiceSource for Cup<'_> {
     fn face(&mut self, wanted: &Wanted) -> Result<i64> {
         let place = self.thrown.len() - 1;
         let throw = &mut self.thrown[place];
-        let face = match (self.replay.get(place), &mut self.hand) {
-            (Some(earlier), _) => match earlier.faces.get(throw.faces.len()).filter(|_| earlier.dice == throw.dice) {
-                Some(face) => face.face.into(),
-                None => refuse!(
-                    BadFace,
-                    "that changes the dice from {} to {}, so the faces cannot be kept; `undo` the check and roll it anew",
-                    earlier.dice,
-                    throw.dice
-                ),
-            },
-            (None, Some(hand)) if throw.by_hand => hand.face(wanted).inspect_err(|_| self.owed = Some(*wanted))?,
-            (None, _) => self.generator.face(wanted)?,
-        };
+        let face =
+            match (self.replay.get(place).filter(|earlier| !self.anew || earlier.dice == throw.dice), &mut self.hand) {
+                (Some(earlier), _) => match earlier.faces.get(throw.faces.len()).filter(|_| earlier.dice == throw.dice)
+                {
+                    Some(face) => face.face.into(),
+                    None => refuse!(
+                        BadFace,
+                        "that changes the dice from {} to {}, so the faces cannot be kept; add `--anew` for a new roll",
+                        earlier.dice,
+                        throw.dice
+                    ),
+                },
+                (None, Some(hand)) if throw.by_hand => hand.face(wanted).inspect_err(|_| self.owed = Some(*wanted))?,
+                (None, _) => self.generator.face(wanted)?,
+            };
         throw.faces.push(Face { sides: wanted.die.sides(), face: face as i32 });
         Ok(face)
     }

@@ -55,6 +55,17 @@ pub struct Declared<'a> {
     pub is_memory: bool,
 }
 
+/// A value that has been through JSON, where a character is `"#12"`.
+pub fn revived(value: &Value, input: &Input) -> Value {
+    match value {
+        _ if *input.kind.entry() != Kind::Character => value.clone(),
+        Value::List(entries) => Value::List(entries.iter().map(|entry| revived(entry, input)).collect()),
+        _ => {
+            value.as_str().and_then(|text| text.strip_prefix('#')?.parse().ok()).map_or(value.clone(), Value::Character)
+        }
+    }
+}
+
 impl Edit {
     pub fn lasting(change: Change, value: Value) -> Self {
         Self { change, value, end: None, delayed: false, skill: SmolStr::default() }
@@ -63,9 +74,9 @@ impl Edit {
     fn applied_to(&self, old: &Value, input: &Input) -> Result<Value> {
         let operator = if self.change == Change::Subtract { Operator::Subtract } else { Operator::Add };
         let new = match (self.change, &input.kind) {
-            (Change::Set | Change::Forget, _) => self.value.clone(),
+            (Change::Set | Change::Forget, _) => revived(&self.value, input),
             (_, Kind::List { .. }) => {
-                let given = input.accept(&self.value)?;
+                let given = input.accept(&revived(&self.value, input))?;
                 let others = old.entries().iter().filter(|entry| !given.entries().contains(entry));
                 Value::List(
                     others.chain(given.entries().iter().filter(|_| self.change == Change::Add)).cloned().collect(),
@@ -105,7 +116,11 @@ impl Fact {
     }
 
     pub fn lasting(&self, declared: &Declared) -> Result<Value> {
-        if self.value.is_null() { Ok(declared.default.clone()) } else { declared.input.accept(&self.value) }
+        if self.value.is_null() {
+            Ok(declared.default.clone())
+        } else {
+            declared.input.accept(&revived(&self.value, declared.input))
+        }
     }
 
     /// Its value now, as a check of this skill sees it.

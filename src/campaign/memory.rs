@@ -60,7 +60,7 @@ impl<'a> Campaign<'a> {
         if fact != before {
             self.put(key.clone(), Some(&fact).filter(|fact| !fact.is_empty()))?;
         }
-        let (label, value) = (self.label(key)?, fact.current(&declared, None)?);
+        let (label, value) = (self.label(key)?, self.with_names(fact.current(&declared, None)?)?);
         Ok(match reached.last() {
             None => None,
             Some(edit) if edit.delayed => Some(format!("Now due: {}", stated(&label, &value))),
@@ -72,7 +72,10 @@ impl<'a> Campaign<'a> {
     /// "Grum's attitude toward Ana", "Ana's silver".
     pub(super) fn label(&self, key: &Key) -> Result<String> {
         match key {
-            Key::Field(id, name) => Ok(format!("{}'s {}", self.name_of(*id)?, name.replace(['_', '-', '.'], " "))),
+            Key::Field(id, name) => {
+                let words: Vec<_> = name.rsplitn(2, '.').map(|part| part.replace(['_', '-'], " ")).collect();
+                Ok(format!("{}'s {}", self.name_of(*id)?, words.join(" ")))
+            }
             Key::Memory(name, parts) => {
                 let Some(memory) = self.sheet.memories.get(name) else { return Ok(name.to_string()) };
                 let (mut frame, mut label) = (vec![Value::Null; self.sheet.slots], String::new());
@@ -84,6 +87,17 @@ impl<'a> Campaign<'a> {
             }
             _ => Ok(String::new()),
         }
+    }
+
+    /// A value to be shown, with names in place of characters' numbers.
+    pub(super) fn with_names(&self, value: Value) -> Result<Value> {
+        Ok(match value {
+            Value::Character(id) => self.name_of(id)?.as_str().into(),
+            Value::List(entries) => {
+                entries.iter().map(|entry| self.with_names(entry.clone())).collect::<Result<Vec<_>>>()?.into()
+            }
+            other => other,
+        })
     }
 
     pub(super) fn part_in_words(&self, part: &Part) -> Result<String> {
@@ -108,7 +122,7 @@ impl<'a> Campaign<'a> {
 
     /// A fact's value with what the clock will do to it: "Ana's hunts today: 2 (ends at midnight)".
     pub(super) fn in_words(&self, key: &Key, fact: &Fact, declared: &Declared) -> Result<String> {
-        let text = stated(&self.label(key)?, &fact.current(declared, None)?);
+        let text = stated(&self.label(key)?, &self.with_names(fact.current(declared, None)?)?);
         Ok(self.timing(fact, declared)?.map_or_else(|| text.clone(), |timing| format!("{text} ({timing})")))
     }
 
@@ -120,8 +134,12 @@ impl<'a> Campaign<'a> {
         if edit.delayed {
             later.apply(&Edit { end: None, delayed: false, ..edit.clone() }, declared)?;
         }
-        let (when, then) = (self.clock()?.when(end), later.current(declared, None)?);
-        Ok(Some(if then.is_nothing() { format!("ends {when}") } else { format!("{} {when}", told(&then)) }))
+        let (when, then) = (self.clock()?.when(end), self.with_names(later.current(declared, None)?)?);
+        Ok(Some(match when.strip_prefix("when ") {
+            _ if !then.is_nothing() => format!("{} {when}", told(&then)),
+            Some(event) => format!("until {event}"),
+            None => format!("ends {when}"),
+        }))
     }
 
     pub(super) fn find_memory(&self, typed: &str) -> Result<(&'a smol_str::SmolStr, &'a Memory)> {
@@ -140,6 +158,9 @@ impl<'a> Campaign<'a> {
     pub fn remember(&mut self, memory: &str, words: &[String], span: Option<Span>, secret: bool) -> Result<Logged> {
         let (name, declaration) = self.find_memory(memory)?;
         let (keys, value) = match words.split_at_checked(declaration.keys.len()) {
+            Some((keys, [name])) if declaration.input.kind == program::Kind::Character => {
+                (keys, Value::Character(self.character(name)?.id))
+            }
             Some((keys, [value])) => (keys, declaration.input.accept(&value.as_str().into())?),
             Some((keys, [])) if declaration.input.kind == program::Kind::Flag => (keys, true.into()),
             _ => return Err(usage("remember", name, declaration, " VALUE")),

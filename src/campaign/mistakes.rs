@@ -9,7 +9,7 @@ use super::entry::{Changed, Checked, Entry, Kind, Logged, Told, Visibility};
 use super::journal::Campaign;
 use super::key::Key;
 use super::memory::Audience;
-use crate::base::error::{Result, refuse};
+use crate::base::error::{ErrorKind, Result, refuse};
 use crate::base::wording::{quoted, same_name};
 use crate::book::{Phrase, is_number_to_beat};
 
@@ -130,6 +130,7 @@ impl Campaign<'_> {
             );
         }
         let mut case = self.revised(rule, old, &phrase.inputs_with(rule, to_beat)?)?;
+        case.origins.retain(|origin| to_beat.is_none() || !origin.starts_with("vs "));
         case.origins.push(format!("Amended: {}", words.join(" ").replace('−', "-")));
         self.redo(Kind::Amend, &entry, case, voids, cup).and_then(|new| self.record(new))
     }
@@ -188,7 +189,10 @@ impl Campaign<'_> {
         let (throws, stage, title) =
             entry.check.clone().map(|check| (check.throws, check.stage, check.open.title)).unwrap_or_default();
         let resume = Resume { throws, stage, clock: Some(entry.clock), ..Resume::default() };
-        let mut new = self.resolve(kind, self.book.rule(&case.rule)?, case, resume, cup)?;
+        let mut new = self.resolve(kind, self.book.rule(&case.rule)?, case, resume, cup).map_err(|refusal| {
+            // There is no `--force` here for the hint to offer.
+            if refusal.kind() == ErrorKind::Forbidden { refusal.with_hint("") } else { refusal }
+        })?;
         cup.empty()?;
         match &mut new.told {
             Some(told) => told.voids = voids,

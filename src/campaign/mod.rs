@@ -26,7 +26,7 @@ mod skills;
 mod views;
 
 pub use case::{Attempt, Case};
-pub use characters::{Character, typed};
+pub use characters::{Character, matched, typed};
 pub use clock::Clock;
 pub use cup::Cup;
 pub use entry::{Changed, Entry, Kind, Logged, LoggedCheck, Told, Visibility};

@@ -8,11 +8,14 @@ use super::journal::{Campaign, decoded};
 use super::key::{Key, Part};
 use super::memory::Audience;
 use super::reader::field_name;
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result, refuse};
 use crate::base::wording::{listed, nearest, quoted};
 use crate::program::{Input, Memory};
 use crate::syntax::tree::Change;
 use crate::value::Value;
+
+/// How many ways of writing a field of one's own a hint lists.
+const FEW: usize = 6;
 
 fn is_own(memory: &Memory) -> bool {
     matches!(&memory.keys[..], [(role, _)] if role != "subject")
@@ -38,16 +41,32 @@ impl<'a> Campaign<'a> {
         }
     }
 
+    /// The place of this name, or the only one that begins so. `charisma` comes before `charisma_step`.
     pub(super) fn place(&self, id: u32, typed: &str) -> Result<(Key, &'a Input)> {
         if let Some(place) = self.known_place(id, typed) {
             return Ok(place);
         }
         let name = field_name(typed);
         let subject = name.split_once('.').map(|(_, subject)| super::case::subject(subject)).transpose()?;
+        let family = name.split('.').next().unwrap_or_default();
+        let mut begun: Vec<_> = self.places().filter(|own| !family.is_empty() && own.starts_with(family)).collect();
+        begun.sort_unstable();
+        match begun.split_first() {
+            Some((first, others)) if others.iter().all(|other| other.starts_with(&format!("{first}_"))) => {
+                if let Some(place) = self.known_place(id, &name.replacen(family, first, 1)) {
+                    return Ok(place);
+                }
+            }
+            Some(_) => refuse!(UnknownName, "{} could be {}; type more of it", quoted(typed), listed(begun, "or")),
+            None => {}
+        }
         let by_subject = self.sheet.fields.iter().filter(|field| field.1.per_subject);
         let own = listed(by_subject.map(|field| format!("{}.{}", field.0, subject.as_ref().unwrap_or(&name))), "or");
         let hint = match nearest(&name, self.places()).filter(|_| subject.is_none()) {
             Some(near) => format!("did you mean `{near}`?"),
+            None if self.sheet.fields.values().filter(|field| field.per_subject).count() > FEW => {
+                "`show --fields` lists them, and those that end in .SUBJECT take a name of your own".to_owned()
+            }
             None if own.is_empty() => "`show --fields` lists them".to_owned(),
             None => format!("`show --fields` lists them, and one of your own is written as {own}"),
         };

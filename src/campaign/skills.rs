@@ -22,7 +22,10 @@ impl<'a> Campaign<'a> {
             None => typed,
         };
         if let Some(index) = book.find_loosely(typed) {
-            return Ok((book.compiled(index)?, None));
+            // Where a skill's old name is now one of its uses, that use is what is meant.
+            let rule = book.compiled(index)?;
+            let usage = book.find_loosely(&format!("{}.{typed}", rule.name()));
+            return Ok((usage.map_or(Ok(rule), |index| book.compiled(index))?, None));
         }
         let (wanted, own) = (folded(typed, "-"), self.own_skills(actor.id)?);
         let rules = || book.contents.names(Space::Rule).map(|name| (name.to_owned(), name, None));
@@ -32,8 +35,13 @@ impl<'a> Campaign<'a> {
                 && name.split('.').zip(wanted.split('.')).all(|(part, typed)| part.starts_with(typed))
         };
         let usage = |name: &str| name.split_once('.').map_or(String::new(), |(_, usage)| usage.to_owned());
-        let tests: [&dyn Fn(&str) -> bool; 4] =
-            [&|name| name == wanted, &|name| usage(name) == wanted, &begins, &|name| usage(name).starts_with(&wanted)];
+        let tests: [&dyn Fn(&str) -> bool; 5] = [
+            &|name| name == wanted,
+            &|name| usage(name) == wanted,
+            &begins,
+            &|name| usage(name).starts_with(&wanted),
+            &|name| name.split(['.', '-']).any(|word| word.starts_with(&wanted)),
+        ];
         for test in tests.iter().filter(|_| !wanted.is_empty()) {
             let mut found: Vec<_> = rules().chain(own()).filter(|candidate| test(&candidate.0)).collect();
             found.sort();

@@ -182,7 +182,7 @@ impl Campaign<'_> {
                 remembered.push(Remembered {
                     name,
                     keys,
-                    value: fact.current(&declared, None)?,
+                    value: self.with_names(fact.current(&declared, None)?)?,
                     text: self.in_words(&key, &fact, &declared)?,
                     typed_keys,
                 });

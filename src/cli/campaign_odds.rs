@@ -26,7 +26,7 @@ pub fn look_up(
     searched: Option<&str>,
     context: &mut Context,
 ) -> Result<Vec<LookedUp>> {
-    let [who, skill, rest @ ..] = words else { return Ok(vec![]) };
+    let [who, _, ..] = words else { return Ok(vec![]) };
     let is_dice = Expression::parse(who).is_ok()
         || who.contains(['(', '{'])
         || who.starts_with(|first: char| first.is_ascii_digit());
@@ -39,6 +39,8 @@ pub fn look_up(
         if is_dice && campaign.character_named(who)?.is_none() {
             return Ok(vec![]);
         }
+        let words = campaign.with_whole_names(words)?;
+        let [who, skill, rest @ ..] = &words[..] else { refuse!(MissingInput, "name a skill after the character") };
         let attempt = Attempt {
             skill: skill.clone(),
             words: rest.to_vec(),

@@ -1,4 +1,4 @@
-use std::io::Write;
+use std::io::{self, IsTerminal, Write};
 
 use super::show;
 use crate::base::error::refuse;
@@ -17,8 +17,7 @@ pub fn with_faces<T>(dice: &Dice, mut attempt: impl FnMut(Option<&[i64]>) -> Res
             Err(owed) if owed.kind() == ErrorKind::FaceOwed => {
                 accepted = faces.len();
                 let die = owed.cause().split(':').next().unwrap_or_default();
-                let _ = write!(std::io::stderr(), "{}{}. Its face: ", die[..1].to_uppercase(), &die[1..]);
-                let Some(Ok(line)) = std::io::stdin().lines().next() else {
+                let Some(line) = ask(&format!("{}{}. Its face: ", die[..1].to_uppercase(), &die[1..])) else {
                     refuse!(FaceOwed, "no face was given, so nothing was rolled")
                 };
                 match (Dice { dice: Some(line.trim().to_owned()), ..Dice::default() }).faces() {
@@ -33,4 +32,13 @@ pub fn with_faces<T>(dice: &Dice, mut attempt: impl FnMut(Option<&[i64]>) -> Res
             done => return done,
         }
     }
+}
+
+/// At a terminal the line editor asks, so that Ctrl-C gives up this roll and does not end `rollbook play`.
+fn ask(question: &str) -> Option<String> {
+    if io::stdin().is_terminal() && io::stdout().is_terminal() {
+        return rustyline::DefaultEditor::new().ok()?.readline(question).ok();
+    }
+    let _ = write!(io::stderr(), "{question}");
+    io::stdin().lines().next()?.ok()
 }

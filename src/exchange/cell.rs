@@ -1,5 +1,7 @@
 //! One cell, as people and spreadsheets write it.
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::base::error::{Result, refuse};
 use crate::base::wording::quoted;
 use crate::program::{Input, Kind};
@@ -26,7 +28,8 @@ pub fn text(cell: &str) -> Result<&str> {
 
 /// `None` for a cell that says that it is empty.
 pub fn value(cell: &str, input: &Input, decimal_point: bool) -> Result<Option<Value>> {
-    let text = text(cell)?;
+    let text = text(cell)?.nfkc().collect::<String>();
+    let text = text.as_str();
     let is_among = |words: &[&str]| words.contains(&text.to_lowercase().as_str());
     let given: Value = match input.kind {
         _ if is_among(&BLANKS) => return Ok(None),
@@ -41,7 +44,10 @@ pub fn value(cell: &str, input: &Input, decimal_point: bool) -> Result<Option<Va
 
 /// A number with no grouping and a decimal point. Anything else is left for its field to refuse.
 fn number(text: &str, whole: bool, decimal_point: bool) -> Result<String> {
-    let is_mark = |letter: char| ".,'’ \u{a0}\u{202f}".contains(letter);
+    if let (true, Ok(number)) = (text.contains(['e', 'E']), text.replace(',', ".").parse()) {
+        return Ok(of_float(number));
+    }
+    let is_mark = |letter: char| ".,'’ ".contains(letter);
     let digits = text.trim_start_matches(['+', '-', '−', '–']);
     let (sign, groups) = (&text[..text.len() - digits.len()], digits.split(is_mark).collect::<Vec<_>>());
     let marks: Vec<char> = digits.chars().filter(|&letter| is_mark(letter)).collect();
@@ -62,7 +68,8 @@ fn number(text: &str, whole: bool, decimal_point: bool) -> Result<String> {
         (Some(grouped), Some(_)) if whole && groups[1] != "000" || decimal_point && last == ',' => grouped,
         (Some(_), Some(decimal)) if decimal_point && !whole && !decimal.ends_with('0') => decimal,
         (Some(grouped), Some(decimal)) => {
-            refuse!(BadInput, "{} can be read in two ways; write {grouped} or {decimal}0", quoted(text))
+            let decimal = of_float(decimal.parse().unwrap_or_default());
+            refuse!(BadInput, "{} can be read in two ways; write {grouped} or {decimal}", quoted(text))
         }
         (one, other) => one.or(other).unwrap_or_else(|| text.to_owned()),
     })

@@ -1,6 +1,7 @@
 //! Finding the header, and what each of its headings means.
 
 use smol_str::SmolStr;
+use unicode_normalization::UnicodeNormalization;
 
 use super::grid::{Grid, TITLE_ROWS};
 use crate::campaign::{Campaign, Key};
@@ -29,7 +30,7 @@ impl Column<'_> {
 
 /// `Social Defense` as `social_defense`, and `Knowledge (Old Kaers)` as `knowledge.old_kaers`.
 fn tidied(heading: &str) -> String {
-    let heading = heading.to_lowercase().replace('&', " and ");
+    let heading = heading.nfkc().collect::<String>().to_lowercase().replace('&', " and ");
     let words = |text: &str| {
         let words = text.split(|letter: char| letter.is_whitespace() || "_-".contains(letter));
         words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_")

@@ -15,6 +15,7 @@ use crate::report::spreadsheet_text;
 
 /// How many names or columns a report lists of each sort.
 const LISTED: usize = 20;
+const SUMS: [&str; 6] = ["total", "totals", "grand total", "subtotal", "sum", "average"];
 
 /// An import under way.
 struct Roster<'c, 'a> {
@@ -26,6 +27,7 @@ struct Roster<'c, 'a> {
     read: IndexMap<u32, (Character, u64)>,
     columns: IndexSet<String>,
     unknown: IndexSet<String>,
+    skipped: Vec<String>,
 }
 
 /// A table's headings, each with its meaning, by column.
@@ -50,8 +52,8 @@ pub fn enrol(file: &str, grids: &[Grid], npc: bool, campaign: &mut Campaign) -> 
         );
     }
     let last = campaign.ledger.last_character()?;
-    let (read, columns, unknown) = Default::default();
-    let mut roster = Roster { campaign, last_before: last, last, read, columns, unknown };
+    let (read, columns, unknown, skipped) = Default::default();
+    let mut roster = Roster { campaign, last_before: last, last, read, columns, unknown, skipped };
     for &(grid, (place, _)) in &tables {
         let source = grid.tab.as_ref().map_or(quoted(file), |tab| format!("{}, tab {}", quoted(file), quoted(tab)));
         roster.table(grid, place, npc).map_err(|fault| {
@@ -124,6 +126,11 @@ impl<'a> Roster<'_, 'a> {
                 None => Ok(()),
             };
         };
+        let is_rule = fields.is_empty() && name.chars().all(|letter| letter.is_ascii_punctuation());
+        if npc.is_none() && (is_rule || SUMS.contains(&name.to_lowercase().trim_end_matches(':'))) {
+            self.skipped.push(format!("{} ({})", row.number, quoted(name)));
+            return Ok(());
+        }
         let character = self.character(name, npc, header.npc).map_err(at(column))?;
         for (column, field, value) in fields {
             self.campaign.write_in(character.id, field, value).map_err(at(column))?;
@@ -156,6 +163,7 @@ impl<'a> Roster<'_, 'a> {
             ("New in the party", names(&|one| is_new(one) && !one.npc)),
             ("New NPCs", names(&|one| is_new(one) && one.npc)),
             ("Already here, and updated from the cells that are filled", names(&|one| !is_new(one))),
+            ("Rows that are no character, and left out", self.skipped.clone()),
             ("Tabs read", tabs_read),
             ("Tabs left out", other_tabs),
             ("Columns not known, and left out", self.unknown.iter().cloned().collect()),

@@ -9,6 +9,8 @@ pub fn recap(game: &str, told: &[Told], of: Option<&Character>) -> String {
     for entry in told.iter().filter(|entry| !void.contains(&entry.number)) {
         match &entry.by[..] {
             [] if entry.voids.is_empty() => text += &format!("\n*{}*\n\n", escaped(&entry.title)),
+            // A procedure is told once, by how it ended.
+            _ if entry.outcome.as_deref() == Some("paused") => {}
             by if by.is_empty() || of.is_some_and(|one| !by.contains(&one.name)) => {}
             _ => {
                 let total = if entry.total.is_null() { String::new() } else { format!(" ({})", entry.total) };

@@ -1,14 +1,17 @@
 use super::grammar::words_of;
 use crate::base::error::Result;
 use crate::base::wording::folded;
-use crate::campaign::{Campaign, typed};
+use crate::campaign::{Campaign, matched, typed};
 use crate::compile::Space;
 use crate::program::{Input, Kind};
 
 /// Where the line's last word begins, and what it could be: commands, names, skills, inputs and their words.
 pub fn complete(campaign: &Campaign, line: &str, grammar: &clap::Command) -> Result<(usize, Vec<String>)> {
-    let start = line.rfind([' ', '=', ',']).map_or(0, |at| at + 1);
-    let whole_word = line.rfind(' ').map_or(0, |at| at + 1);
+    // A quote that is still open holds the last word, spaces and all.
+    let after = |at: usize| at + 1;
+    let mut spaces = line.rmatch_indices(' ').map(|(at, _)| after(at));
+    let whole_word = spaces.find(|&at| words_of(&line[..at], grammar).is_ok()).unwrap_or(0);
+    let start = whole_word + line[whole_word..].rfind(['=', ',']).map_or(0, after);
     let words = words_of(&line[..whole_word], grammar).unwrap_or_default();
     let words: Vec<&str> = words.iter().map(String::as_str).filter(|word| !word.starts_with("--")).collect();
     let names = || {
@@ -63,14 +66,9 @@ pub fn complete(campaign: &Campaign, line: &str, grammar: &clap::Command) -> Res
         }
         _ => vec![],
     };
-    let begun = folded(line[start..].trim_start_matches(['\'', '"']), "-");
-    Ok((
-        start,
-        choices
-            .into_iter()
-            .filter(|choice| folded(choice.trim_start_matches(['\'', '"']), "-").starts_with(&begun))
-            .collect(),
-    ))
+    let bare = |word: &str| folded(&matched(word.trim_start_matches(['\'', '"'])), "-");
+    let begun = bare(&line[start..]);
+    Ok((start, choices.into_iter().filter(|choice| bare(choice).starts_with(&begun)).collect()))
 }
 
 fn words_for(input: &Input) -> Vec<String> {

@@ -78,6 +78,9 @@ pub enum Command {
         /// The entry's number, unless it is the last; then +N, vs NUMBER or NAME=VALUE
         #[arg(required = true, value_name = "[ENTRY] CHANGE")]
         words: Vec<String>,
+        /// Where the change calls for other dice, roll those
+        #[arg(long)]
+        anew: bool,
         #[command(flatten)]
         dice: Dice,
     },

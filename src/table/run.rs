@@ -36,7 +36,11 @@ fn numbered(words: &[String]) -> (Option<u64>, &[String]) {
 }
 
 pub fn perform(command: &Command, campaign: &mut Campaign, cup: &mut Cup) -> Result<Vec<Logged>> {
-    let entry = match command {
+    let mut command = command.clone();
+    if let Command::Check(check) | Command::Train(check) | Command::Ask(check) = &mut command {
+        check.words = campaign.with_whole_names(&check.words)?;
+    }
+    let entry = match &command {
         Command::Check(check) => return check.attempt().and_then(|(who, attempt)| campaign.check(who, &attempt, cup)),
         Command::Train(check) => return check.attempt().and_then(|(who, attempt)| campaign.train(who, &attempt, cup)),
         Command::Answer { who, cancel, .. } => return campaign.answer(&campaign.group(who)?, *cancel, cup),
@@ -47,12 +51,15 @@ pub fn perform(command: &Command, campaign: &mut Campaign, cup: &mut Cup) -> Res
         Command::Stop { who } => campaign.go_on(who.as_deref(), true, false, cup),
         Command::Wait { time } => campaign.wait(time.concat().parse()?),
         Command::Undo { entry } => campaign.undo(*entry),
-        Command::Amend { words, .. } => match numbered(words) {
+        Command::Amend { words, anew, .. } => match numbered(words) {
             (Some(number), []) => refuse!(
                 MissingInput,
                 "say what changes, as in `amend {number} +2`, or write `amend +{number}` for a bonus"
             ),
-            (entry, words) => campaign.amend(entry, words, cup),
+            (entry, words) => {
+                cup.anew = *anew;
+                campaign.amend(entry, words, cup)
+            }
         },
         Command::Reroll { words, .. } => campaign.reroll(numbered(words).0, numbered(words).1, cup),
         Command::Remember { memory, words, time, secret } => {

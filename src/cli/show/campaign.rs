@@ -59,9 +59,9 @@ pub fn log_line(entry: &Logged) -> String {
         }
     };
     let (title, tone) = if entry.undone { (format!("[undone] {title}"), FAINT) } else { (title, tone) };
-    let stop = if result.is_empty() { "" } else { "." };
+    let stop = if result.is_empty() { "" } else { ". " };
     format!(
-        "{FAINT}{:>4}  {}{}{FAINT:#}  {}{stop} {tone}{}{tone:#}",
+        "{FAINT}{:>4}  {}{}{FAINT:#}  {}{stop}{tone}{}{tone:#}",
         entry.entry,
         entry.clock,
         tags(entry).replace(", undone", ""),
