@@ -1,0 +1,55 @@
+//! What the players' recap holds, and what it does not.
+
+use crate::earthdawn::OPENING;
+use crate::table::{Table, scenes};
+
+scenes! {
+    after OPENING;
+
+    a_secret_check_is_not_in_the_recap_until_it_is_revealed: "
+        check ana flirting vs grum --secret --dice 11
+        log --recap => !Flirting | !Grum
+        reveal
+        log --recap => Ana: Flirting vs Grum** (11)
+        undo
+        log --recap => !Flirting";
+
+    a_blind_check_is_known_but_not_how_it_went: "
+        check ana fishing vs 5 --blind --dice 11
+        log --recap => Ana: Fishing | !11 | !food";
+
+    what_was_taken_back_is_not_in_the_recap: "
+        check ana fishing vs 9 --dice 7
+        amend vs 7
+        check bo hunting vs 5 --dice 3
+        undo
+        log --recap => Success | !Failure | !Hunting
+        undo
+        log --recap => Failure | !Success";
+
+    a_procedure_is_told_by_how_it_ended: "
+        check ana trading vs grum --dice 6
+        stop
+        log --recap => Gain | !stands at";
+
+    a_name_stays_text_in_markdown: "
+        rename ana '*Ana* <b>'
+        check '*ana* <b>' fishing vs 5 --dice 3
+        log --recap => \\*Ana\\* \\<b\\>";
+}
+
+#[test]
+fn the_recap_is_the_same_whatever_was_done_in_secret() {
+    let open = "check ana conversation vs grum --dice 11\n wait 1m\n check ana fishing vs 5 --dice 6\n wait 1d";
+    let secrets = "add Spy perception_step=7 --npc
+        set grum social_defense=6
+        remember attitude grum ana hostile --secret
+        check spy tracking vs ana --secret --dice 9
+        check ana trading vs grum --secret --dice 9
+        stop
+        check bo forgery --on writ --secret --dice 3
+        undo";
+    let [plain, secretive] = ["", secrets].map(|first| Table::after(&format!("{OPENING}\n{first}\n{open}")));
+    assert!(plain.text("log --recap").contains("Conversation"));
+    assert_eq!(plain.text("log --recap"), secretive.text("log --recap"));
+}
