@@ -102,6 +102,7 @@ mod play;
 mod program;
 #[cfg(feature = "cli")]
 mod report;
+mod request;
 #[cfg(feature = "cli")]
 mod store;
 pub mod study;
@@ -116,8 +117,7 @@ pub use base::error::{Error, ErrorKind, Result};
 pub use base::named::Named;
 pub use base::source::Place;
 pub use book::{
-    Book, Cause, Description, Expression, InputDescription, Inputs, Library, Operation, Refusal, Reply, Request,
-    RuleSummary, Trial, ValueDescription,
+    Book, Description, Expression, InputDescription, Inputs, Library, RuleSummary, Trial, ValueDescription,
 };
 pub use dice::{DiceSource, Die, Face, Generator, HandThrown, Pool, Wanted};
 /// What a [`Value::Fraction`] holds.
@@ -126,6 +126,7 @@ pub use num_rational::Ratio;
 pub use odds::{Distribution, Odds};
 pub use play::{Answer, Roll};
 pub use program::{Kind, Mark, Rule};
+pub use request::{Cause, Operation, Refusal, Reply, Request};
 /// The string of names and words. It derefs to `str`.
 #[doc(no_inline)]
 pub use smol_str::SmolStr;

@@ -1,4 +1,4 @@
-use super::request::Inputs;
+use super::ask::Inputs;
 use crate::base::error::{Error, Result};
 use crate::base::wording::{quoted, same_name, suggestion};
 use crate::dice::HandThrown;

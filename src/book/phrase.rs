@@ -1,4 +1,4 @@
-use super::request::Inputs;
+use super::ask::Inputs;
 use crate::base::error::{Result, refuse};
 use crate::base::wording::quoted;
 use crate::program::Rule;

@@ -1,6 +1,6 @@
 use smol_str::SmolStr;
 
-use super::request::Inputs;
+use super::ask::Inputs;
 use crate::base::error::{Error, Result};
 use crate::base::source::Place;
 use crate::dice::{DiceSource, Die, Generator, Wanted};

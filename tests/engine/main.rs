@@ -11,6 +11,7 @@ mod generated_rules;
 mod generator;
 mod language;
 mod large_pools;
+mod layout;
 mod limits;
 mod mangled;
 mod notation;

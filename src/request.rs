@@ -1,36 +1,16 @@
+//! Requests and replies, as `rollbook batch` reads and writes them.
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-use super::{Expression, Library};
 use crate::base::error::{Error, ErrorKind, Result, refuse};
-use crate::base::limits;
 use crate::base::named::Named;
+use crate::book::{Expression, Inputs, Library};
 use crate::dice::{DiceSource, Generator, HandThrown};
-use crate::odds::{self, Odds};
-use crate::play::{Answer, Options, Roll, play};
-use crate::program::Rule;
+use crate::odds::Odds;
+use crate::play::{Answer, Roll};
 use crate::study::{Rows, Subject, is_swept};
-use crate::value::Value;
-
-/// A rule's inputs by name. Text is read as each input requires, so `"4"` and `4` are the same.
-pub type Inputs = Named<Value>;
-
-impl Rule {
-    /// Resolves one check and explains it.
-    pub fn check(&self, inputs: &Inputs, dice: &mut dyn DiceSource) -> Result<Answer> {
-        Ok(play(self, self.bind(inputs)?, dice, &Options::default())?.answer)
-    }
-
-    /// The exact odds of the whole rule.
-    pub fn odds(&self, inputs: &Inputs) -> Result<Odds> {
-        self.odds_within(inputs, limits::ODDS_WORK)
-    }
-
-    pub(crate) fn odds_within(&self, inputs: &Inputs, work: u64) -> Result<Odds> {
-        odds::of_rule(self, &self.bind(inputs)?, work)
-    }
-}
 
 /// What a request asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
