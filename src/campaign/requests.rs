@@ -9,7 +9,7 @@ use super::journal::{Campaign, decoded};
 use super::key::Key;
 use crate::base::error::{Error, ErrorKind, Result, refuse};
 use crate::base::wording::listed;
-use crate::book::input_to_beat;
+use crate::book::{TO_BEAT, input_to_beat};
 use crate::program::Rule;
 
 /// A refusal may name a hidden number or a secret entry, so a player hears only that there was one.
@@ -83,26 +83,31 @@ impl<'a> Campaign<'a> {
         self.record(entry)
     }
 
+    /// Only the game master knows what a check is against, so a rule's default opponent or difficulty is not assumed.
     pub(super) fn volunteered(&self, actor: &Character, attempt: &Attempt, as_known: bool) -> Result<(&'a Rule, Case)> {
-        let actors = std::slice::from_ref(actor);
         let (rule, _) = self.skill(actor, &attempt.skill)?;
-        let ready = self.case(actors, attempt, as_known).and_then(|(_, case)| self.rehearse(rule, &case).map(|_| case));
-        let refusal = match ready {
-            Ok(case) => return Ok((rule, case)),
-            Err(refusal) => refusal,
+        let case_of = |attempt| self.case(std::slice::from_ref(actor), attempt, as_known).map(|(_, case)| case);
+        let as_typed = case_of(attempt).and_then(|case| self.rehearse(rule, &case).map(|_| case));
+        let lacks_opposition = match &as_typed {
+            Ok(case) => TO_BEAT.iter().chain(&["opponent"]).all(|name| case.inputs.get(name).is_none()),
+            Err(refusal) => matches!(refusal.kind(), ErrorKind::MissingInput | ErrorKind::BadInput),
         };
-        let Some(to_beat) =
-            input_to_beat(rule).filter(|_| matches!(refusal.kind(), ErrorKind::MissingInput | ErrorKind::BadInput))
-        else {
-            return Err(refusal);
+        let Some(to_beat) = input_to_beat(rule).filter(|_| lacks_opposition) else {
+            return as_typed.map(|case| (rule, case));
         };
         let stand_in = format!("{to_beat}={}", rule.known_input(to_beat)?.kind.example());
         let with_stand_in = Attempt { words: [&attempt.words[..], &[stand_in]].concat(), ..attempt.clone() };
-        let (_, mut case) = self
-            .case(actors, &with_stand_in, as_known)
-            .map_err(|other| if other.kind() == ErrorKind::MissingInput { other } else { refusal })?;
-        case.hidden.push(to_beat.into());
-        // It ends at its first total, so a procedure that is waiting, perhaps in secret, does not stand in its way.
-        Ok((rule, Case { unjudged: true, whole: true, typed: attempt.words.clone(), ..case }))
+        let unjudged = case_of(&with_stand_in).and_then(|mut case| {
+            case.hidden.push(to_beat.into());
+            // It ends at its first total, so a procedure that is waiting, perhaps in secret, does not stand in its way.
+            let case = Case { unjudged: true, whole: true, typed: attempt.words.clone(), ..case };
+            Ok((self.rehearse(rule, &case)?, case))
+        });
+        let case = match (unjudged, as_typed) {
+            (Ok((Some(_), case)), _) | (_, Ok(case)) | (Ok((None, case)), _) => Ok(case),
+            (Err(other), _) if matches!(other.kind(), ErrorKind::MissingInput | ErrorKind::Forbidden) => Err(other),
+            (_, refusal) => refusal,
+        };
+        Ok((rule, case?))
     }
 }

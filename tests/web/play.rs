@@ -26,6 +26,19 @@ fn an_unasked_roll_keeps_its_dice_until_it_is_judged() {
 }
 
 #[test]
+fn an_unasked_roll_is_not_won_against_a_default_opponent() {
+    for (book, name, check, judgement, success) in [
+        ("immortal", "Sera", "bluff.deceive --dice 2", "vs innkeeper --dice 9", false),
+        ("fluid", "Tomas", "sneak.hide --dice 2,3", "vs inspector --dice 8,7", false),
+        ("fluid", "Tomas", "survival --dice 4,4", "+0", true),
+    ] {
+        let table = Table::sample(book);
+        assert_eq!(table.seat(name).say(&format!("check me {check}"))["outcome"], "unjudged", "{check}");
+        assert_eq!(table.gm.say(&format!("amend {judgement}"))["success"], success, "{check}");
+    }
+}
+
+#[test]
 fn real_dice_are_asked_for_one_by_one_with_each_explosion() {
     let table = Table::sample("earthdawn");
     for (link, line) in [(&table.seat("Bo"), "check me fishing"), (&table.gm, "bo fishing vs 6")] {

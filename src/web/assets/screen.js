@@ -66,9 +66,11 @@ on("input", "#against", (input) => pick("against", /** @type {HTMLInputElement} 
 /** @param {HTMLElement} form */
 const fieldsOf = (form) => new FormData(/** @type {HTMLFormElement} */ (form));
 
-on("submit", "form.judge", (form) =>
-  send({ line: `amend ${form.dataset.entry} vs ${fieldsOf(form).get("against")}` }, false),
-);
+// With nothing named, a check is judged against its rule's usual number.
+on("submit", "form.judge", (form) => {
+  const against = String(fieldsOf(form).get("against")).trim();
+  return send({ line: `amend ${form.dataset.entry} ${against ? `vs ${against}` : "+0"}` }, false);
+});
 
 on("submit", "#add", async (form) => {
   const name = String(fieldsOf(form).get("name"));

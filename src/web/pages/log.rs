@@ -92,7 +92,7 @@ fn check(entry: &Logged, check: &LoggedCheck, can_reroll: bool) -> Markup {
             span.number { "#" (number) }
             @if check.unjudged {
                 form.judge data-entry=(number) {
-                    label { "Against " input name="against" size="12" placeholder="number or name" required; }
+                    label { "Against " input name="against" size="14" placeholder="name or number"; }
                     button.main { "Judge" }
                 }
             } @else {
