@@ -27,9 +27,9 @@ pub const BOOK_BYTES: usize = 3_000_000;
 /// As `RULE_SIZE`, for all of a book's declarations together.
 pub const BOOK_SIZE: usize = 2_000_000;
 /// Expressions worked out, turn after turn of a loop, in one check.
-pub const PLAY_STEPS: u64 = 20_000_000;
+pub const PLAY_STEPS: u64 = 20_000_000 / HASTE;
 /// Work for one answer of odds. A unit is about one multiplication of chances.
-pub const ODDS_WORK: u64 = 10_000_000_000;
+pub const ODDS_WORK: u64 = 10_000_000_000 / HASTE;
 pub const ODDS_BYTES: usize = 100_000_000;
 /// Combinations of swept inputs in one table.
 pub const TABLE_CELLS: usize = 50_000;
@@ -55,3 +55,5 @@ pub const UNPACKED_BYTES: u64 = 100_000_000;
 pub const ARCHIVE_BYTES: u64 = 2_000_000_000;
 /// The most probability that an answer of odds may leave out.
 pub const ERROR_BOUND: f64 = 1e-12;
+/// A fuzzer learns more from many short runs than from a few that spend a whole budget.
+const HASTE: u64 = if cfg!(fuzzing) { 500 } else { 1 };
