@@ -105,7 +105,7 @@ impl Fact {
         self.value.is_null() && self.timed.is_empty() && self.known.is_none()
     }
 
-    pub fn as_known(self) -> Self {
+    pub fn into_known(self) -> Self {
         self.known.clone().map_or(self, |known| *known)
     }
 

@@ -53,7 +53,7 @@ impl<'c, 'a> Reader<'c, 'a> {
 
     fn fact(&self, key: &Key) -> Result<Fact> {
         let fact: Fact = self.campaign.get(key)?.unwrap_or_default();
-        Ok(if self.as_known { fact.as_known() } else { fact })
+        Ok(if self.as_known { fact.into_known() } else { fact })
     }
 
     /// A field with no value is an error of the kind `MissingInput`, about that field.

@@ -141,7 +141,7 @@ impl Campaign<'_> {
         for (key, fact) in &facts {
             if let Key::Field(_, name) = key {
                 let fact: Fact = decoded(fact.clone())?;
-                set.extend((!if as_known { fact.as_known() } else { fact }.value.is_null()).then(|| name.clone()));
+                set.extend((!if as_known { fact.into_known() } else { fact }.value.is_null()).then(|| name.clone()));
             }
         }
         reader.as_known = as_known;
@@ -168,7 +168,7 @@ impl Campaign<'_> {
         let mut remembered = Vec::new();
         for (key, fact) in facts {
             let fact: Fact = decoded(fact)?;
-            let fact = if as_known { fact.as_known() } else { fact };
+            let fact = if as_known { fact.into_known() } else { fact };
             let (name, keys) = match &key {
                 Key::Field(id, name) if !fact.timed.is_empty() => (name.clone(), vec![self.name_of(*id)?]),
                 Key::Memory(name, parts) if !fact.value.is_null() || !fact.timed.is_empty() => {
