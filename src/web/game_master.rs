@@ -104,9 +104,8 @@ pub async fn preview(_: GameMaster, State(hall): State<Arc<Hall>>, Query(asked):
         matches!(Line::read(&asked.line), Ok(Command::Check(_) | Command::Ask(_))) && bare_dice(&asked.line).is_none();
     let (kept, choices) = (asked.line[..start].to_owned(), &choices[..choices.len().min(COMPLETIONS)]);
     let checks = apart(move || match bare_dice(&asked.line) {
-        Some(dice) => dice.and_then(|dice| {
-            Ok(vec![foreseen(dice.title(), &dice.odds_within(PREVIEW_WORK), "Only you will see it.", None)])
-        }),
+        Some(dice) => dice
+            .map(|dice| vec![foreseen(dice.title(), &dice.odds_within(PREVIEW_WORK), "Only you will see it.", None)]),
         None => {
             let each = |(id, case): &(String, Case)| {
                 let rule = library.rule(id)?;
@@ -127,11 +126,12 @@ pub async fn preview(_: GameMaster, State(hall): State<Arc<Hall>>, Query(asked):
 
 fn cases(campaign: &Campaign, line: &str) -> Result<Vec<(String, Case)>> {
     // A line that is not yet a command is still being typed, which is no fault.
-    let (check, is_asked) = match Line::read(line) {
+    let (mut check, is_asked) = match Line::read(line) {
         Ok(Command::Check(check)) if check.words.len() > 1 => (check, false),
         Ok(Command::Ask(check)) if check.words.len() > 1 => (check, true),
         _ => return Ok(vec![]),
     };
+    check.words = campaign.with_whole_names(&check.words)?;
     let (who, attempt) = check.attempt()?;
     let with_id = |(rule, mut case): (&Rule, Case)| {
         case.visibility = if is_asked { case.visibility.when_asked() } else { case.visibility };

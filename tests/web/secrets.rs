@@ -246,6 +246,7 @@ fn an_open_check_shows_a_player_their_own_dice_total_and_consequences() {
     for (book, name, line, total, dice, result) in [
         ("earthdawn", "Bo", "bo fishing vs 6 --dice 5,3", 8, "d10: 5", "food for"),
         ("fluid", "Mara", "mara bluff.feint vs inspector --dice 8,7,1,2", 17, "2d8: 8, 7", "+2 on your next attack"),
+        ("fluid", "Mara", "mara history vs 9 --dice 4,1", 10, "2d8: 4, 1", "you know the answer"),
         ("immortal", "Sera", "sera bluff.deceive vs innkeeper --dice 7,2", 16, "d10: 7", "they believe you"),
     ] {
         let table = Table::sample(book);
