@@ -30,7 +30,8 @@ pub fn nearest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
     let likeness = |name: &str| {
         let name = folded(name, "_");
         let likeness = strsim::normalized_damerau_levenshtein(&wrong, &name);
-        if wrong.len() >= 3 && name.contains(&wrong) { likeness.max(0.6 + likeness / 10.0) } else { likeness }
+        let is_part = wrong.len() >= 3 && format!("_{name}").contains(&format!("_{wrong}"));
+        if is_part { likeness.max(0.6 + likeness / 10.0) } else { likeness }
     };
     let scored = known.into_iter().map(|name| (likeness(name), name)).filter(|(score, _)| *score >= 0.6);
     scored.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|(_, name)| name)

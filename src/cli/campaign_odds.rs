@@ -29,10 +29,11 @@ pub fn look_up(
     let [who, _, ..] = words else { return Ok(vec![]) };
     let is_dice = Expression::parse(who).is_ok()
         || who.contains(['(', '{'])
-        || who.starts_with(|first: char| first.is_ascii_digit());
+        || who.trim_start_matches(['d', 'D', '−']).starts_with(|first: char| first.is_ascii_digit());
     if is_rule_id(who) || is_dice && !context.campaign.exists() {
         return Ok(vec![]);
     }
+    context.expect_character(words)?;
     let store = context.store()?;
     let library = store.books()?.1;
     store.read(|campaign| {

@@ -22,11 +22,8 @@ pub fn new(book: &str, settings: &[String], context: &mut Context) -> Result<()>
 
 /// Runs a command that adds entries. They are on disk before they are shown.
 pub fn record(command: &table::Command, context: &mut Context) -> Result<()> {
-    // With no campaign, `check fishing rank=4` more likely lacks its book's name than its campaign.
-    if let (table::Command::Check(check), false) = (command, context.campaign.exists())
-        && check.words.get(1).is_none_or(|second| second.contains('='))
-    {
-        context.library.rule(&check.words[0])?;
+    if let table::Command::Check(check) = command {
+        context.expect_character(&check.words)?;
     }
     let (dice, store) = (command.dice(), context.store()?);
     let logged = hand::with_faces(&dice, |faces| {

@@ -21,6 +21,14 @@ impl Context {
         Ok(Self { library, json: options.json, campaign: options.campaign.clone(), store: None })
     }
 
+    /// With no campaign, `fishing rank=4` more likely lacks its book's name than its campaign.
+    pub fn expect_character(&self, words: &[String]) -> Result<()> {
+        if !self.campaign.exists() && words.get(1).is_none_or(|second| second.contains('=')) {
+            self.library.rule(&words[0])?;
+        }
+        Ok(())
+    }
+
     /// The campaign, opened when it is first needed.
     pub fn store(&mut self) -> Result<&mut Store> {
         let store = match self.store.take() {

@@ -124,7 +124,13 @@ impl Compiler<'_> {
         draft.input.names.splice(at..at, new);
         draft.nearest = draft.nearest.min(depth);
         draft.input.open |= input.open;
-        draft.input.common &= self.common;
+        // Telling a campaign where to look does not make a common input the rule's own.
+        let only_wires = input.source.is_some()
+            && input.kind.is_none()
+            && input.help.is_none()
+            && input.default.is_none()
+            && input.names.is_empty();
+        draft.input.common &= self.common || only_wires;
         self.input_pieces(input, index, depth)?;
         Ok(slot)
     }

@@ -18,7 +18,7 @@ pub fn odds(title: &str, notes: &[String], odds: &Odds) -> String {
     if let Some(success) = odds.success {
         text += &format!("{STRONG}Chance of success: {}{STRONG:#}\n", percent(success, odds.error_bound));
     }
-    if odds.outcomes.0.len() > 1 || odds.total.is_none() {
+    if odds.outcomes.0.len() > 1 || odds.success.is_some() || odds.total.is_none() {
         text += &section("Outcomes", &bars(&Measure::Success));
     }
     text += &section("Consequences", &columns(&consequences(odds)));
