@@ -10,7 +10,7 @@ use crate::book::{Expression, Inputs, Library};
 use crate::dice::{DiceSource, Generator, HandThrown};
 use crate::odds::Odds;
 use crate::play::{Answer, Roll};
-use crate::study::{Rows, Subject, is_swept};
+use crate::study::{Rows, Subject};
 
 /// What a request asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -110,7 +110,7 @@ impl Library {
             return Ok(None);
         };
         let rule = self.rule(rule)?;
-        let sweeps = request.inputs.iter().any(|(name, given)| is_swept(rule, name, given));
+        let sweeps = request.inputs.iter().any(|(name, given)| rule.is_swept(name, given));
         sweeps.then(|| Subject::of_rule(rule, &request.inputs)).transpose()
     }
 

@@ -83,7 +83,7 @@ impl Phrase {
         if !self.modifiers.is_empty() {
             let bonus = rule.known_input("bonus")?;
             let given = inputs.iter().find(|given| rule.input(given.0).is_some_and(|input| input.slot == bonus.slot));
-            if given.is_some_and(|(name, value)| crate::study::is_swept(rule, name, value)) {
+            if given.is_some_and(|(name, value)| rule.is_swept(name, value)) {
                 refuse!(BadInput, "a modifier cannot join several values of `bonus`; add it to them instead");
             }
             let given = given.map_or(Ok(Value::Whole(0)), |given| bonus.accept(given.1))?;

@@ -1,4 +1,4 @@
-use super::{Input, Pure, Rule, eval};
+use super::{Input, Kind, Pure, Rule, eval};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::named::Named;
 use crate::base::wording::{nearest, quoted, same_name};
@@ -21,6 +21,13 @@ impl Supplier for NothingKnown {
 impl Rule {
     pub(crate) fn input(&self, name: &str) -> Option<&Input> {
         self.inputs.iter().find(|input| same_name(&input.name, name))
+    }
+
+    /// Whether several values are given to an input that takes one.
+    pub(crate) fn is_swept(&self, name: &str, given: &Value) -> bool {
+        let several =
+            given.as_str().map_or(matches!(given, Value::List(_)), |text| text.contains(',') || text.contains(".."));
+        several && self.input(name).is_some_and(|input| !matches!(input.kind, Kind::List { .. } | Kind::Character))
     }
 
     pub(crate) fn known_input(&self, name: &str) -> Result<&Input> {

@@ -3,7 +3,7 @@ use smol_str::SmolStr;
 use crate::base::error::{Error, ErrorKind, Result, refuse};
 use crate::base::limits;
 use crate::base::wording::quoted;
-use crate::program::{Input, Kind, Rule};
+use crate::program::{Input, Kind};
 use crate::value::{Operator, Value};
 
 /// An input that is swept, with its values.
@@ -13,13 +13,6 @@ pub struct Axis {
     pub name: SmolStr,
     /// In the order given. A word that stands for a number stays a word.
     pub values: Vec<Value>,
-}
-
-/// Whether several values are given to an input that takes one.
-pub fn is_swept(rule: &Rule, name: &str, given: &Value) -> bool {
-    let several =
-        given.as_str().map_or(matches!(given, Value::List(_)), |text| text.contains(',') || text.contains(".."));
-    several && rule.input(name).is_some_and(|input| !matches!(input.kind, Kind::List { .. } | Kind::Character))
 }
 
 /// A value in its proper type and spelling.

@@ -23,7 +23,6 @@ mod table;
 mod workers;
 
 pub use axis::Axis;
-pub(crate) use axis::is_swept;
 pub use measure::{Figure, Measure};
 pub use search::{Finding, Goal, Point, Search};
 pub use subject::Subject;

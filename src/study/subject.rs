@@ -1,4 +1,4 @@
-use super::axis::{Axis, is_swept, places, spelt};
+use super::axis::{Axis, places, spelt};
 use super::sweep::Sweep;
 use crate::base::error::{Result, refuse};
 use crate::base::wording::quoted;
@@ -34,7 +34,7 @@ impl<'a> Subject<'a> {
             let input = rule.known_input(name)?;
             if fixed.get(&input.name).is_some() || axes.iter().any(|axis| axis.name == input.name) {
                 return Err(input.given_twice());
-            } else if is_swept(rule, name, given) {
+            } else if rule.is_swept(name, given) {
                 axes.push(Axis::parse(input, given)?);
             } else {
                 // What the input does not take is for `odds` to refuse or, in a campaign, to look up.
