@@ -4,6 +4,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 /// Their readers edit files between commands, so `tests/authors/pages.rs` follows them.
 const FOLLOWED_ELSEWHERE: [&str; 2] = ["tutorial.md", "house-rules.md"];
@@ -42,4 +43,19 @@ fn the_manual_shows_what_the_program_prints() {
             fs::copy(copy, page).unwrap();
         }
     }
+}
+
+/// trycmd cannot redirect, so these commands are run here.
+#[test]
+fn the_manuals_charts_are_what_its_commands_draw() {
+    let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs");
+    let page = fs::read_to_string(docs.join("odds.md")).unwrap();
+    let commands = page.lines().filter_map(|line| line.strip_prefix("rollbook ")?.split_once(" --svg > "));
+    let mut drawn = 0;
+    for (words, file) in commands {
+        let output = Command::new(env!("CARGO_BIN_EXE_rollbook")).args(words.split(' ')).arg("--svg").output().unwrap();
+        assert!(output.stdout == fs::read(docs.join("charts").join(file)).unwrap(), "draw {file} again");
+        drawn += 1;
+    }
+    assert_eq!(drawn, docs.join("charts").read_dir().unwrap().count());
 }
