@@ -1,6 +1,6 @@
 fn main() {
     // `include_dir!` does not tell Cargo which files it embeds.
-    for folder in ["books", "samples", "src/web/assets"] {
+    for folder in ["src/web/assets"] {
         println!("cargo::rerun-if-changed={folder}");
     }
 }

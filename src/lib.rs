@@ -81,37 +81,25 @@
 //! assert_eq!(serde_json::to_value(reply)?["total"], 12);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
-#![forbid(unsafe_code)]
-#![warn(missing_docs, unnameable_types)]
-// The engine's hooks for campaigns have no caller without them.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-mod base;
-mod book;
 #[cfg(feature = "cli")]
 mod campaign;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod compile;
-mod dice;
 #[cfg(feature = "cli")]
 mod exchange;
-mod odds;
-mod play;
-mod program;
 #[cfg(feature = "cli")]
 mod report;
-mod request;
 #[cfg(feature = "cli")]
 mod store;
-pub mod study;
-mod syntax;
 #[cfg(feature = "cli")]
 mod table;
-mod value;
 #[cfg(feature = "cli")]
 mod web;
+
+pub use rollbook_engine::study;
+use rollbook_engine::{base, book, compile, dice, odds, play, program, request, syntax, value};
 
 pub use base::error::{Error, ErrorKind, Result};
 pub use base::named::Named;
@@ -120,13 +108,13 @@ pub use book::{
     Book, Description, Expression, InputDescription, Inputs, Library, RuleSummary, Trial, ValueDescription,
 };
 pub use dice::{DiceSource, Die, Face, Generator, HandThrown, Pool, Wanted};
-/// What a [`Value::Fraction`] holds.
-#[doc(no_inline)]
-pub use num_rational::Ratio;
 pub use odds::{Distribution, Odds};
 pub use play::{Answer, Roll};
 pub use program::{Kind, Mark, Rule};
 pub use request::{Cause, Operation, Refusal, Reply, Request};
+/// What a [`Value::Fraction`] holds.
+#[doc(no_inline)]
+pub use rollbook_engine::Ratio;
 /// The string of names and words. It derefs to `str`.
 #[doc(no_inline)]
 pub use smol_str::SmolStr;

@@ -208,7 +208,7 @@ pub enum BookCommand {
         #[arg(long, value_name = "WHAT", requires = "words")]
         of: Option<String>,
         /// List the chance of each total: exactly that, at least that, or at most that
-        #[arg(long, requires = "words")]
+        #[arg(long, requires = "words", value_parser = crate::report::view_parser())]
         view: Option<crate::report::View>,
     },
     /// Print a book's whole reference in Markdown

@@ -33,7 +33,7 @@ pub struct OddsArgs {
     #[arg(long, value_name = "WHAT")]
     pub of: Option<String>,
     /// List the chance of each total: exactly that, at least that, or at most that
-    #[arg(long)]
+    #[arg(long, value_parser = crate::report::view_parser())]
     pub view: Option<View>,
     /// Find the lowest value of this input that reaches --target
     #[arg(long, value_name = "INPUT", group = "search", requires = "target")]

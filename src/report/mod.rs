@@ -1,19 +1,15 @@
-//! Figures, wording, CSV and charts that the terminal and the web pages share.
+//! CSV and charts that the terminal and the web pages share.
 
-mod cells;
 mod chart;
-mod comparison;
-mod figures;
 mod recap;
 mod sheet;
-mod spread;
-mod summary;
 
-pub use cells::{cell_text, figure_text, refusals, shade};
 pub use chart::{Chart, Shape};
-pub use comparison::{Compared, Names, PERCENTILES, Side, in_full, setting};
-pub use figures::{number, percent};
 pub use recap::{escaped, recap};
+pub use rollbook_engine::report::*;
 pub use sheet::{search_csv, sides_csv, spreadsheet_text, table_csv};
-pub use spread::{Spread, View};
-pub use summary::{consequences, takes};
+
+pub fn view_parser() -> impl clap::builder::TypedValueParser<Value = View> {
+    let names = clap::builder::PossibleValuesParser::new(View::ALL.map(View::name));
+    clap::builder::TypedValueParser::map(names, |name| View::named(&name).unwrap_or_default())
+}

@@ -146,7 +146,7 @@ fn compared(asked: &[(String, String)]) -> (Vec<&str>, View, Markup) {
     if asked.is_empty() {
         texts = vec!["3d6", "4d6kh3"];
     }
-    let view = value_of(asked, "view").and_then(|view| clap::ValueEnum::from_str(view, true).ok()).unwrap_or_default();
+    let view = value_of(asked, "view").and_then(View::named).unwrap_or_default();
     let side =
         |text: &&str| Expression::parse(text).and_then(|dice| Ok((dice.odds_within(WORK / texts.len() as u64)?, dice)));
     let result = match texts.len() {

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use axum::Json;
 use axum::body::Bytes;
 use axum::extract::State;
-use include_dir::{Dir, include_dir};
 use maud::Markup;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -20,13 +19,6 @@ use crate::base::error::refuse;
 use crate::campaign::{Campaign, Cup, Shelved};
 use crate::store::{Store, folder_of};
 use crate::table::{Line, fresh_dice, perform};
-
-/// For each built-in book, the commands that make its sample party.
-static SAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/samples");
-
-fn sample(book: &str) -> Option<&'static str> {
-    SAMPLES.get_file(format!("{book}.txt"))?.contents_utf8()
-}
 
 /// The campaigns beside the first one, by their files' names.
 fn neighbours(first: &Path) -> Vec<(String, PathBuf)> {
@@ -44,7 +36,7 @@ pub fn page(hall: &Hall) -> Result<Markup> {
     let books = hall
         .shelf
         .books()
-        .map(|book| book.map(|book| (book, sample(book.id()).is_some())))
+        .map(|book| book.map(|book| (book, rollbook_books::sample_party(book.id()).is_some())))
         .collect::<Result<Vec<_>>>()?;
     let open = hall.room.lock().as_ref().map(|room| room.path.clone());
     let files: Vec<_> =
@@ -83,7 +75,9 @@ pub async fn start(_: GameMaster, State(hall): State<Arc<Hall>>, body: Bytes) ->
 
 fn create(hall: &Hall, book: &str, with_sample: bool) -> Result<PathBuf> {
     let (shelved, book) = (Shelved::of(&hall.shelf, book)?, hall.shelf.book(book)?);
-    let Some(commands) = (if with_sample { sample(book.id()) } else { Some("") }) else {
+    let Some(commands) =
+        (if with_sample { rollbook_books::sample_party(book.id()).map(Vec::from_iter) } else { Some(vec![]) })
+    else {
         refuse!(BadInput, "{} has no sample party", book.title())
     };
     let others = (2..).map(|number| hall.first_path.with_file_name(format!("{}-{number}.rollbook", book.id())));
@@ -91,7 +85,7 @@ fn create(hall: &Hall, book: &str, with_sample: bool) -> Result<PathBuf> {
     Store::create(&path, |ledger| {
         let mut campaign = Campaign::new(ledger, book)?;
         campaign.begin(&shelved, &crate::Inputs::default())?;
-        let mut lines = commands.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+        let mut lines = commands.into_iter();
         lines.try_for_each(|line| {
             perform(&Line::read(line)?, &mut campaign, &mut Cup::new(fresh_dice(None)?, None, false)).map(drop)
         })

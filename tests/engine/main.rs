@@ -11,7 +11,6 @@ mod generated_rules;
 mod generator;
 mod language;
 mod large_pools;
-mod layout;
 mod limits;
 mod mangled;
 mod notation;

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use num_rational::Ratio;
+use rollbook::Ratio;
 
 pub type Exact = Ratio<i128>;
 

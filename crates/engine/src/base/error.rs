@@ -1,0 +1,136 @@
+use std::fmt;
+
+use super::source::{Place, Span};
+
+/// A result whose error is an [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a request was not answered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// No such book, rule, input, word or character.
+    UnknownName,
+    /// Something that the request needs was not given.
+    MissingInput,
+    /// An input has the wrong form, is out of range, or clashes with another.
+    BadInput,
+    /// The game does not allow this attempt.
+    Forbidden,
+    /// The faces given by hand ran out.
+    FaceOwed,
+    /// Too many faces were given by hand, or one that its die lacks.
+    BadFace,
+    /// A fault in dice notation or in a rule file.
+    Syntax,
+    /// Division by zero, overflow, or a value that is not there.
+    Arithmetic,
+    /// The request is past one of the stated limits.
+    Limit,
+    /// A file or the system failed. Every other kind is a refusal of the input.
+    System,
+}
+
+/// A refusal or a failure. It displays as one line that names the cause.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Error(Box<Detail>);
+
+#[derive(Clone, Debug, PartialEq)]
+struct Detail {
+    kind: ErrorKind,
+    message: String,
+    hint: Option<String>,
+    span: Option<Span>,
+    place: Option<Place>,
+    inputs: Vec<String>,
+}
+
+impl Error {
+    /// An error of the given kind.
+    #[cold]
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self(Box::new(Detail { kind, message: message.into(), hint: None, span: None, place: None, inputs: vec![] }))
+    }
+
+    #[cold]
+    pub fn syntax(span: Span, message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Syntax, message).at(span)
+    }
+
+    /// The mend: a near miss, or an example.
+    pub fn with_hint(mut self, hint: impl Into<String>) -> Self {
+        self.0.hint = Some(hint.into()).filter(|hint| !hint.is_empty());
+        self
+    }
+
+    /// Puts where it happened before the cause.
+    pub fn within(mut self, place: &str) -> Self {
+        self.0.message = format!("{place}: {}", self.0.message);
+        self
+    }
+
+    pub fn about(mut self, inputs: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.0.inputs = inputs.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// The innermost span is the most exact, so the first one set stays.
+    pub fn at(mut self, span: Span) -> Self {
+        self.0.span.get_or_insert(span);
+        self
+    }
+
+    pub fn located(mut self, locate: impl FnOnce(Span) -> Option<Place>) -> Self {
+        if self.0.place.is_none() {
+            self.0.place = self.0.span.and_then(locate);
+        }
+        self
+    }
+
+    /// What kind of error this is.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The cause, without its place or hint.
+    pub fn cause(&self) -> &str {
+        &self.0.message
+    }
+
+    /// What would mend it, where that is known.
+    pub fn hint(&self) -> Option<&str> {
+        self.0.hint.as_deref()
+    }
+
+    /// Where in a rule file or an expression the fault lies.
+    pub fn place(&self) -> Option<&Place> {
+        self.0.place.as_ref()
+    }
+
+    /// The names of the inputs that led to a refusal.
+    pub fn inputs(&self) -> &[String] {
+        &self.0.inputs
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(Place { file: Some(file), line, column, .. }) = self.place() {
+            write!(out, "{file}:{line}:{column}: ")?;
+        }
+        out.write_str(self.cause())?;
+        self.hint().map_or(Ok(()), |hint| write!(out, "; {hint}"))
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Returns early with an error: `refuse!(BadInput, "no die has {sides} sides")`.
+#[macro_export]
+macro_rules! refuse {
+    ($kind:ident, $($message:tt)+) => {
+        return Err($crate::base::error::Error::new($crate::base::error::ErrorKind::$kind, format!($($message)+)))
+    };
+}
+pub use refuse;

@@ -1,0 +1,116 @@
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::wording::{folded, nearest, quoted};
+use crate::compile::{Contents, Space, check_declaration, compile_rule, compile_sheet};
+use crate::program::{Rule, Sheet};
+use crate::syntax::tree::{Action, Declaration, Item, Statement};
+
+pub type Files = Vec<(String, Cow<'static, str>)>;
+
+/// One game's rules. Each is compiled when it is first asked for.
+#[derive(Debug)]
+pub struct Book {
+    pub contents: Contents,
+    rules: Vec<OnceLock<Box<Rule>>>,
+    sheet: OnceLock<Sheet>,
+}
+
+impl Book {
+    pub(super) fn new(id: &str, files: Files, parent: Option<&Book>) -> Result<Self> {
+        let contents = Contents::new(id, files, parent.map(|parent| &parent.contents))?;
+        Ok(Self { rules: contents.entries.iter().map(|_| OnceLock::new()).collect(), contents, sheet: OnceLock::new() })
+    }
+
+    /// The first part of its rules' ids, such as `earthdawn`.
+    pub fn id(&self) -> &str {
+        &self.contents.id
+    }
+
+    /// The game's name, such as "Earthdawn".
+    pub fn title(&self) -> &str {
+        self.contents.title()
+    }
+
+    /// What the book says of itself, a paragraph an entry.
+    pub fn about(&self) -> Vec<String> {
+        let prose = self.contents.heading("book").map(|book| self.contents.sources.text(book.prose));
+        prose.map_or(vec![], super::describe::paragraphs)
+    }
+
+    /// The book that this one extends.
+    pub fn parent(&self) -> Option<&str> {
+        self.contents.heading("extends").map(|line| line.name.text.as_str())
+    }
+
+    /// Every rule, in the order of the book's files.
+    pub fn rules(&self) -> impl Iterator<Item = Result<&Rule>> {
+        self.contents.each(Space::Rule).map(|(index, _)| self.compiled(index))
+    }
+
+    /// A rule by its name within the book, such as `fishing`. Letter case, `_` for `-`, and old names are accepted.
+    pub fn rule(&self, name: &str) -> Result<&Rule> {
+        let found = self.contents.find(Space::Rule, name).or_else(|| self.find_loosely(name));
+        found.map_or_else(|| Err(self.unknown_rule(name)), |index| self.compiled(index))
+    }
+
+    pub fn compiled(&self, index: usize) -> Result<&Rule> {
+        if let Some(rule) = self.rules[index].get() {
+            return Ok(rule);
+        }
+        let rule = compile_rule(&self.contents, index)?;
+        Ok(self.rules[index].get_or_init(|| Box::new(rule)))
+    }
+
+    pub fn find_loosely(&self, name: &str) -> Option<usize> {
+        let name = folded(name, "-");
+        self.contents.find(Space::Rule, &name).or_else(|| {
+            // An old name stands for the whole rule, or for the skill in any of its uses.
+            let (old, usage) = name.split_at(name.find('.').unwrap_or(name.len()));
+            let mut renamed = self.contents.each(Space::Rule).filter(|(_, rule)| old_names(rule).any(|own| own == old));
+            renamed.find_map(|(_, rule)| self.contents.find(Space::Rule, &format!("{}{usage}", rule.name.text)))
+        })
+    }
+
+    pub fn unknown_rule(&self, name: &str) -> Error {
+        let hint = match nearest(name, self.contents.names(Space::Rule)) {
+            Some(near) => format!("did you mean `{}/{near}`?", self.id()),
+            None => format!("`rollbook rules {}` lists its rules", self.id()),
+        };
+        Error::new(ErrorKind::UnknownName, format!("{} has no rule {}", self.title(), quoted(name))).with_hint(hint)
+    }
+
+    pub fn sheet(&self) -> Result<&Sheet> {
+        if let Some(sheet) = self.sheet.get() {
+            return Ok(sheet);
+        }
+        let sheet = compile_sheet(&self.contents)?;
+        Ok(self.sheet.get_or_init(|| sheet))
+    }
+
+    /// Whether this book wrote or changed anything that the rule is made from.
+    pub fn touches(&self, rule: &Rule) -> bool {
+        rule.uses
+            .iter()
+            .flat_map(|&index| self.contents.entries[index].texts())
+            .any(|text| self.contents.wrote(text.span))
+    }
+
+    /// Compiles all of it, and gives the first fault.
+    pub fn compile(&self) -> Result<()> {
+        self.sheet()?;
+        self.rules().try_for_each(|rule| rule.map(drop))?;
+        (0..self.contents.entries.len()).try_for_each(|index| check_declaration(&self.contents, index))
+    }
+}
+
+pub(super) fn statements(rule: &Declaration) -> &[Statement] {
+    if let Item::Rule { body, .. } = &rule.item { body } else { &[] }
+}
+
+pub(super) fn old_names(rule: &Declaration) -> impl Iterator<Item = &smol_str::SmolStr> {
+    statements(rule)
+        .iter()
+        .flat_map(|statement| if let Action::Also(names) = &statement.action { &names[..] } else { &[] })
+}

@@ -1,0 +1,265 @@
+use super::calls::check_count;
+use super::contents::Space;
+use super::scope::{Binding, Compiler, Mode, check_room};
+use super::types::{Type, Typed};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::source::Span;
+use crate::base::wording::{quoted, suggestion};
+use crate::program::{Act, Expr, Op, Output, Remember, Slot, Statement, slots};
+use crate::syntax::tree::{self, Action, Change, Item, Name};
+use crate::value::{Operator, Value};
+
+impl Compiler<'_> {
+    pub fn block(&mut self, statements: &[tree::Statement]) -> Result<Vec<Statement>> {
+        let (outer, mut out) = (self.scope.len(), Vec::new());
+        self.statements(statements, &mut out)?;
+        self.scope.truncate(outer);
+        Ok(out)
+    }
+
+    pub fn statements(&mut self, statements: &[tree::Statement], out: &mut Vec<Statement>) -> Result<()> {
+        for &tree::Statement { ref action, span } in statements {
+            let act = self.measured(span, |this| this.statement(action, span, out))?;
+            out.extend(act.map(|act| Statement { act, span }));
+        }
+        Ok(())
+    }
+
+    fn statement(&mut self, action: &Action, span: Span, out: &mut Vec<Statement>) -> Result<Option<Act>> {
+        Ok(Some(match action {
+            Action::Let { name, value, open } => {
+                let Typed { expr, ty } = self.expr(value)?;
+                let slot = self.declare(name, ty, true)?;
+                self.variables[slot].open = *open;
+                Act::Set(slot, expr)
+            }
+            Action::Value { name, value, text, open } => self.value(name, value, text.as_deref(), *open)?,
+            Action::Assign { name, operator, value } => self.assign(name, *operator, value)?,
+            Action::If { condition, then, otherwise } => {
+                let condition = self.typed(condition, Type::Flag)?;
+                let read = self.inputs.iter().filter(|draft| condition.reads(|slot| slot == draft.input.slot));
+                let outer = std::mem::replace(&mut self.guard, read.map(|draft| draft.input.name.clone()).collect());
+                let then = self.branch(&condition, true, |this| this.block(then))?;
+                let otherwise = self.branch(&condition, false, |this| this.block(otherwise))?;
+                self.guard = outer;
+                Act::If(condition, then, otherwise)
+            }
+            Action::For { name, list, body } => {
+                let ((list, entry), outer) = (self.entries(list)?, self.scope.len());
+                let slot = self.declare(name, entry, false)?;
+                Act::For(slot, list, self.loop_body(body, None, outer)?)
+            }
+            Action::Repeat { body, until } => Act::Repeat(self.loop_body(body, until.as_ref(), self.scope.len())?),
+            Action::Break if self.loops == 0 && !self.is_trial() => {
+                return Err(Error::syntax(span, "`break` leaves a loop, and there is none here")
+                    .with_hint("`stop` ends the rule"));
+            }
+            Action::Break => Act::Break,
+            Action::Stop => Act::Stop,
+            Action::End { success, outcome } => {
+                let word = self.expr(outcome)?;
+                let success = Act::Set(slots::SUCCESS, Expr::Const(success.map_or(Value::Null, Value::Flag)));
+                out.extend([self.set(slots::OUTCOME, word, outcome.span)?, success].map(|act| Statement { act, span }));
+                Act::Stop
+            }
+            Action::Refuse { text, by_the_game } => {
+                let kind = if *by_the_game { ErrorKind::Forbidden } else { ErrorKind::BadInput };
+                Act::Refuse { kind, text: self.telling(text)?, inputs: self.guard.clone() }
+            }
+            Action::Need(name) => {
+                Act::Need(self.input_slot(&name.text).ok_or_else(|| self.unknown(&name.text, name.span))?)
+            }
+            Action::Say(text) => Act::Say(self.telling(text)?),
+            Action::Tell(text) => Act::Tell(self.next_told(), self.telling(text)?),
+            Action::Remember(remember) => Act::Remember(Box::new(self.remember(remember)?)),
+            Action::Pause { text, chance, stopped } => {
+                let chance = chance.as_ref().map(|chance| self.typed(chance, Type::Flag)).transpose()?;
+                let act = (self.telling(text)?, self.block(stopped)?);
+                if !matches!(act.1.last(), Some(Statement { act: Act::Stop | Act::Break, .. })) {
+                    return Err(Error::syntax(span, "the `else` of a pause must end the rule or its loop")
+                        .with_hint("end it with `break`, `stop` or `fail`"));
+                }
+                Act::Pause { text: act.0, chance, stopped: act.1 }
+            }
+            Action::Mark(mark) => {
+                self.mark(mark);
+                let Some(when) = &mark.when else { return Ok(None) };
+                self.weigh(mark.text.len() / 100, span)?;
+                let say = Act::Say(Expr::Const(format!("{}: {}", mark.kind.title(), mark.text).as_str().into()));
+                Act::If(
+                    self.in_mode(Mode::Telling, |this| this.typed(when, Type::Flag))?,
+                    vec![Statement { act: say, span }],
+                    vec![],
+                )
+            }
+            Action::Use { part, arguments } => return self.use_part(part, arguments, out).map(|()| None),
+            Action::Input(input) => return self.input(input).map(|()| None),
+            Action::Example(_) | Action::Secret | Action::Retired(_) | Action::Also(_) => {
+                match action {
+                    Action::Example(example) => {
+                        self.weigh(example.inputs.len() + example.dice.len() + example.expected.len(), span)?;
+                        self.examples.push(example.clone());
+                    }
+                    Action::Secret => self.secret = true,
+                    _ if self.splicing.len() > 1 => {
+                        return Err(Error::syntax(span, "this belongs in the rule itself, not in a part"));
+                    }
+                    Action::Retired(successor) => self.retired = Some(successor.clone()),
+                    _ => {}
+                }
+                return Ok(None);
+            }
+        }))
+    }
+
+    fn next_told(&mut self) -> usize {
+        self.told += 1;
+        self.told
+    }
+
+    fn loop_body(
+        &mut self,
+        body: &[tree::Statement],
+        until: Option<&tree::Expr>,
+        outer: usize,
+    ) -> Result<Vec<Statement>> {
+        let mut out = Vec::new();
+        self.loops += 1;
+        self.statements(body, &mut out)?;
+        self.loops -= 1;
+        if let Some(until @ &tree::Expr { span, .. }) = until {
+            let act = Act::If(self.typed(until, Type::Flag)?, vec![Statement { act: Act::Break, span }], vec![]);
+            out.push(Statement { act, span });
+        }
+        self.scope.truncate(outer);
+        Ok(out)
+    }
+
+    fn set(&mut self, slot: Slot, value: Typed, span: Span) -> Result<Act> {
+        if slot == slots::OUTCOME {
+            Type::Word(None).expect(&value.ty, span)?;
+        }
+        self.variables[slot].ty = self.variables[slot].ty.or(&value.ty, span)?;
+        Ok(Act::Set(slot, value.expr))
+    }
+
+    fn assign(&mut self, name: &Name, operator: Option<Operator>, value: &tree::Expr) -> Result<Act> {
+        let slot = match self.local(&name.text) {
+            Some(Binding::Variable(slot)) if self.variables[slot].mutable => slot,
+            Some(_) => {
+                let error = Error::syntax(name.span, format!("`{}` cannot be changed", name.text));
+                return Err(error.with_hint("copy it with `let`, or declare a `value` of that name"));
+            }
+            None => return Err(self.unknown(&name.text, name.span)),
+        };
+        let mut typed = self.expr(value)?;
+        if let Some(operator) = operator {
+            typed = self.binary(operator, [self.read(slot), typed], [name.span, value.span])?;
+        }
+        self.set(slot, typed, value.span)
+    }
+
+    fn value(&mut self, name: &Name, value: &tree::Expr, text: Option<&tree::Expr>, open: bool) -> Result<Act> {
+        let typed = self.expr(value)?;
+        let index = match self.values.iter().position(|own| own.name == name.text) {
+            Some(index) => index,
+            None => {
+                check_room(self.values.len(), "values", name.span)?;
+                let (slot, order) = (self.declare(name, Type::Any, true)?, self.next_told());
+                self.values.push(Output {
+                    name: name.text.clone(),
+                    slot,
+                    text: None,
+                    order,
+                    words: vec![],
+                    common: self.common,
+                });
+                self.values.len() - 1
+            }
+        };
+        let slot = self.values[index].slot;
+        self.scope.push((name.text.clone(), Binding::Variable(slot)));
+        self.variables[slot].open |= open;
+        let act = self.set(slot, typed, value.span)?;
+        if let Some(text) = text {
+            self.values[index].text = Some(self.telling(text)?);
+        }
+        Ok(act)
+    }
+
+    fn use_part(&mut self, part: &Name, arguments: &[tree::Expr], out: &mut Vec<Statement>) -> Result<()> {
+        let Some(index) = self.book.find(Space::Part, &part.text) else {
+            let hint = suggestion(&part.text, self.book.names(Space::Part));
+            return Err(Error::syntax(part.span, format!("there is no part {}", quoted(&part.text))).with_hint(hint));
+        };
+        let mut values = Vec::new();
+        for argument in arguments {
+            let mut typed = self.expr(argument)?;
+            // The part may change what the argument reads, so it gets a copy.
+            if !matches!(typed.expr, Expr::Const(_))
+                && !matches!(typed.expr, Expr::Slot(slot) if !self.variables[slot].mutable)
+            {
+                let slot = self.variable("", typed.ty.clone(), true);
+                let act = Act::Set(slot, std::mem::replace(&mut typed.expr, Expr::Slot(slot)));
+                out.push(Statement { act, span: argument.span });
+                values.push(Binding::Variable(slot));
+            } else {
+                values.push(Binding::Fixed(typed));
+            }
+        }
+        self.splice_part(index, part, values, out)
+    }
+
+    pub fn splice_part(
+        &mut self,
+        index: usize,
+        part: &Name,
+        arguments: Vec<Binding>,
+        out: &mut Vec<Statement>,
+    ) -> Result<()> {
+        let Item::Part { parameters, body, common } = &self.book.declaration(index).item else { return Ok(()) };
+        check_count(part, parameters.len(), arguments.len())?;
+        let (first, outer) = (self.scope.len(), self.common);
+        self.common |= common;
+        self.scope.extend(parameters.iter().map(|name| name.text.clone()).zip(arguments));
+        self.splice(index, part.span, |this| this.statements(body, out))?;
+        // What the part declared stays in view; its arguments do not.
+        self.scope.drain(first..first + parameters.len());
+        self.common = outer;
+        Ok(())
+    }
+
+    fn remember(&mut self, remember: &tree::Remember) -> Result<Remember> {
+        let tree::Remember { place, change, value, lasting } = remember;
+        let Typed { expr, ty } = self.in_mode(Mode::Source, |this| this.keys_in_view(place))?;
+        let Expr::Node(Op::Look(look), keys, _) = expr else {
+            return Err(Error::syntax(place.span, "only a memory or a sheet's field can be remembered")
+                .with_hint("write `name(actor)` or `actor.name`"));
+        };
+        if keys.iter().any(|key| key.any(&mut |inner| matches!(inner, Expr::Node(Op::Look(_), ..)))) {
+            return Err(Error::syntax(place.span, "a rule reads sheets and memories only through its inputs"));
+        }
+        self.in_mode(Mode::Telling, |this| {
+            let typed = this.expr(value)?;
+            match (change, &ty) {
+                (Change::Set | Change::Forget, _) => this.comparable(&ty, &typed.ty, value.span)?,
+                (_, Type::List(entry)) => this.comparable(entry, &typed.ty, value.span)?,
+                (_, Type::Any) => {}
+                (_, Type::Number | Type::Word(Some(_))) => Type::Number.expect(&typed.ty, value.span)?,
+                _ => return Err(Error::syntax(place.span, format!("{} cannot be added to; use `=`", ty.noun()))),
+            }
+            let lasting =
+                lasting.as_ref().map(|(kind, amount)| Ok((*kind, this.typed(amount, Type::Number)?))).transpose()?;
+            Ok(Remember { place: look, keys, change: *change, value: typed.expr, lasting })
+        })
+    }
+
+    /// The place of a `remember` names a memory as a source does, but its keys are worked out as the rule runs.
+    fn keys_in_view(&mut self, place: &tree::Expr) -> Result<Typed> {
+        let mutable: Vec<bool> =
+            self.variables.iter_mut().map(|variable| std::mem::take(&mut variable.mutable)).collect();
+        let typed = self.expr(place);
+        self.variables.iter_mut().zip(mutable).for_each(|(variable, mutable)| variable.mutable = mutable);
+        typed
+    }
+}

@@ -1,0 +1,86 @@
+use super::{Input, Kind, Pure, Rule, eval};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::named::Named;
+use crate::base::wording::{nearest, quoted, same_name};
+use crate::value::Value;
+
+/// Who may answer for an input before its default does.
+pub trait Supplier {
+    /// `given` is what the request holds for it. The inputs that this one reads are already in the frame.
+    fn supply(&mut self, input: &Input, given: Option<&Value>, frame: &mut [Value]) -> Result<Option<Value>>;
+}
+
+pub struct NothingKnown;
+
+impl Supplier for NothingKnown {
+    fn supply(&mut self, _: &Input, given: Option<&Value>, _: &mut [Value]) -> Result<Option<Value>> {
+        Ok(given.cloned())
+    }
+}
+
+impl Rule {
+    pub fn input(&self, name: &str) -> Option<&Input> {
+        self.inputs.iter().find(|input| same_name(&input.name, name))
+    }
+
+    /// Whether several values are given to an input that takes one.
+    pub fn is_swept(&self, name: &str, given: &Value) -> bool {
+        let several =
+            given.as_str().map_or(matches!(given, Value::List(_)), |text| text.contains(',') || text.contains(".."));
+        several && self.input(name).is_some_and(|input| !matches!(input.kind, Kind::List { .. } | Kind::Character))
+    }
+
+    pub fn known_input(&self, name: &str) -> Result<&Input> {
+        self.input(name).ok_or_else(|| {
+            let hint = match nearest(name, self.inputs.iter().map(|input| input.name.as_str())) {
+                Some(near) => format!("did you mean `{near}`?"),
+                None => format!("`rollbook rules {}` lists its inputs", self.id),
+            };
+            Error::new(ErrorKind::UnknownName, format!("{} has no input {}", self.id, quoted(name))).with_hint(hint)
+        })
+    }
+
+    pub fn empty_frame(&self) -> Vec<Value> {
+        std::iter::repeat_with(Value::default).take(self.slot_names.len()).collect()
+    }
+
+    /// A frame with every input in its slot.
+    pub fn bind(&self, given: &Named<Value>) -> Result<Vec<Value>> {
+        self.bind_in(self.empty_frame(), given, &mut NothingKnown)
+    }
+
+    pub fn bind_in(
+        &self,
+        mut frame: Vec<Value>,
+        given: &Named<Value>,
+        supplier: &mut impl Supplier,
+    ) -> Result<Vec<Value>> {
+        for (name, value) in given.iter() {
+            let input = self.known_input(name)?;
+            if !std::mem::replace(&mut frame[input.slot], value.clone()).is_null() {
+                return Err(input.given_twice());
+            }
+        }
+        for input in self.input_order.iter().map(|&index| &self.inputs[index]) {
+            let given = Some(std::mem::take(&mut frame[input.slot])).filter(|given| !given.is_null());
+            let value = match (supplier.supply(input, given.as_ref(), &mut frame)?, &input.default) {
+                (Some(value), _) => value,
+                (None, Some(default)) if input.names.is_empty() => {
+                    frame[input.slot] =
+                        eval(default, &mut frame, &mut Pure::default()).map_err(|fault| self.locate(fault))?;
+                    continue;
+                }
+                (None, Some(default)) => {
+                    eval(default, &mut frame, &mut Pure::default()).map_err(|fault| self.locate(fault))?
+                }
+                (None, None) if input.optional => continue,
+                (None, None) => return Err(input.missing()),
+            };
+            if let (Some(slot), Some((word, _))) = (input.word_slot, input.named(&value)) {
+                frame[slot] = Value::Word(word.clone());
+            }
+            frame[input.slot] = if value.is_null() { value } else { input.accept(&value)? };
+        }
+        Ok(frame)
+    }
+}

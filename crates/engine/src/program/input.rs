@@ -1,0 +1,237 @@
+use smol_str::SmolStr;
+
+use super::{Expr, Slot};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::limits;
+use crate::base::wording::{folded, is_plain, listed, nearest, quoted, same_name};
+use crate::syntax::parse_notation;
+use crate::syntax::tree::{self, Form};
+use crate::value::{Operator, Value};
+
+/// What an input takes.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, schemars::JsonSchema)]
+#[serde(tag = "type", rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Kind {
+    /// A number.
+    Number {
+        /// The least allowed.
+        least: Option<i64>,
+        /// The most allowed.
+        most: Option<i64>,
+        /// Whether it must be whole.
+        whole: bool,
+    },
+    /// True or false.
+    Flag,
+    /// Dice such as `2d8`.
+    Dice,
+    /// Any word.
+    Word,
+    /// A campaign's character.
+    Character,
+    /// One of a list.
+    OneOf {
+        /// The choices.
+        choices: Vec<Value>,
+    },
+    /// Several of one kind.
+    List {
+        /// The kind of each.
+        of: Box<Kind>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Input {
+    pub name: SmolStr,
+    pub slot: Slot,
+    /// Where the word goes that its number was given as, if the rule asks.
+    pub word_slot: Option<Slot>,
+    pub kind: Kind,
+    pub optional: bool,
+    pub open: bool,
+    pub common: bool,
+    /// Words that stand for numbers.
+    pub names: Vec<(SmolStr, Value)>,
+    pub default: Option<Expr>,
+    /// The default as the book writes it.
+    pub default_text: Option<SmolStr>,
+    pub help: SmolStr,
+    pub source: Option<Expr>,
+    pub by_name: Option<Expr>,
+}
+
+impl Kind {
+    /// Such as "a whole number from 1 to 10".
+    pub fn in_words(&self) -> String {
+        match self {
+            Self::Number { least, most, whole } => {
+                let noun = if *whole { "a whole number" } else { "a number" };
+                match (least, most) {
+                    (Some(least), Some(most)) => format!("{noun} from {least} to {most}"),
+                    (Some(least), None) => format!("{noun}, {least} or more"),
+                    (None, Some(most)) => format!("{noun}, {most} or less"),
+                    (None, None) => noun.to_owned(),
+                }
+            }
+            Self::Flag => "true or false".to_owned(),
+            Self::Dice => "dice, such as 2d8".to_owned(),
+            Self::Word => "a word".to_owned(),
+            Self::Character => "a character's name, in a campaign".to_owned(),
+            Self::OneOf { choices } => listed(choices, "or"),
+            Self::List { of } => format!("a list with commas, each {}", of.in_words()),
+        }
+    }
+
+    pub fn entry(&self) -> &Kind {
+        if let Self::List { of } = self { of } else { self }
+    }
+
+    pub fn example(&self) -> String {
+        match self {
+            Self::Number { least, most, .. } => 6.max(least.unwrap_or(0)).min(most.unwrap_or(i64::MAX)).to_string(),
+            Self::Flag => "true".to_owned(),
+            Self::Dice => "2d8".to_owned(),
+            Self::Word | Self::Character => "name".to_owned(),
+            Self::OneOf { choices } => choices[0].to_string(),
+            Self::List { of } => of.example(),
+        }
+    }
+}
+
+impl Input {
+    pub fn new(name: SmolStr, slot: Slot, kind: Kind) -> Self {
+        let (optional, open, common, help) = (false, false, false, SmolStr::default());
+        let (word_slot, default, default_text, source, by_name) = (None, None, None, None, None);
+        Self {
+            name,
+            slot,
+            word_slot,
+            kind,
+            optional,
+            open,
+            common,
+            names: vec![],
+            default,
+            default_text,
+            help,
+            source,
+            by_name,
+        }
+    }
+
+    pub fn is_required(&self) -> bool {
+        !self.optional && self.default.is_none()
+    }
+
+    pub fn missing(&self) -> Error {
+        let help = if self.help.is_empty() { String::new() } else { format!(" ({})", self.help.trim_end_matches('.')) };
+        let word = self.names.first().map_or(String::new(), |(word, _)| format!(" or {}={word}", self.name));
+        Error::new(ErrorKind::MissingInput, format!("`{}` is needed{help}", self.name))
+            .with_hint(format!("give it, as in {}={}{word}", self.name, self.kind.example()))
+            .about([self.name.as_str()])
+    }
+
+    pub fn given_twice(&self) -> Error {
+        Error::new(ErrorKind::BadInput, format!("`{}` is given twice; give it once", self.name))
+    }
+
+    pub fn named(&self, given: &Value) -> Option<&(SmolStr, Value)> {
+        let text = given.as_str()?.trim();
+        self.names.iter().find(|(name, _)| same_name(name, text))
+    }
+
+    /// The value as the rule will see it. Text is read as this input's kind requires.
+    pub fn accept(&self, given: &Value) -> Result<Value> {
+        let Kind::List { of } = &self.kind else { return self.accept_one(&self.kind, given) };
+        let entries: Vec<Value> = match given {
+            Value::List(entries) => entries.iter().map(|entry| self.accept_one(of, entry)).collect::<Result<_>>()?,
+            Value::Text(text) if text.trim().is_empty() => vec![],
+            Value::Text(text) => {
+                text.split(',').map(|entry| self.accept_one(of, &entry.into())).collect::<Result<_>>()?
+            }
+            lone => vec![self.accept_one(of, lone)?],
+        };
+        if entries.len() > limits::LIST_ENTRIES {
+            return Err(Error::new(
+                ErrorKind::Limit,
+                format!("`{}` may have at most {} entries", self.name, limits::LIST_ENTRIES),
+            ));
+        }
+        Ok(entries.into())
+    }
+
+    fn accept_one(&self, kind: &Kind, given: &Value) -> Result<Value> {
+        let text = given.as_str().map(str::trim);
+        let number = || match text {
+            Some(text) => self
+                .named(given)
+                .map(|name| name.1.clone())
+                .or_else(|| Value::parse_number(&text.replace(['−', '–'], "-"))),
+            None => matches!(given, Value::Whole(_) | Value::Fraction(_)).then(|| given.clone()),
+        };
+        let accepted = match (kind, text) {
+            (Kind::Number { least, most, whole }, _) => number().filter(|number| {
+                (!whole || number.as_i64().is_some())
+                    && least.is_none_or(|least| number.order(&least.into()).is_ge())
+                    && most.is_none_or(|most| number.order(&most.into()).is_le())
+            }),
+            (Kind::Flag, None) => given.as_bool().map(Value::Flag),
+            (Kind::Flag, Some(text)) => match text.to_ascii_lowercase().as_str() {
+                "true" | "yes" => Some(true.into()),
+                "false" | "no" => Some(false.into()),
+                _ => None,
+            },
+            (Kind::Dice, Some(text)) => {
+                let parsed =
+                    parse_notation(text).map_err(|fault| self.refusal(kind, given).with_hint(fault.to_string()))?;
+                sum_of_dice(&parsed.expr).filter(|sum| parsed.repeats.is_none() && sum.pool().is_ok())
+            }
+            (Kind::Dice, None) => given.pool().is_ok().then(|| given.clone()),
+            (Kind::Word, Some(text))
+                if (1..=limits::NAME_BYTES).contains(&text.len()) && text.chars().all(is_plain) =>
+            {
+                Some(Value::word(&folded(text, "-")))
+            }
+            (Kind::Character, None) => matches!(given, Value::Character(_)).then(|| given.clone()),
+            (Kind::OneOf { choices }, _) => {
+                let spelt =
+                    |choice: &&Value| choice.as_str().zip(text).is_some_and(|(word, text)| same_name(word, text));
+                choices.iter().find(spelt).cloned().or_else(|| number().filter(|number| choices.contains(number)))
+            }
+            _ => None,
+        };
+        accepted.ok_or_else(|| self.refusal(kind, given))
+    }
+
+    #[cold]
+    fn refusal(&self, kind: &Kind, given: &Value) -> Error {
+        let mut words: Vec<&str> = self.names.iter().map(|name| name.0.as_str()).collect();
+        let also = if words.is_empty() { String::new() } else { format!(", or {}", listed(&words, "or")) };
+        if let Kind::OneOf { choices } = kind {
+            words.extend(choices.iter().filter_map(Value::as_str));
+        }
+        let shown = quoted(&given.to_string());
+        let (error, message) = match given.as_str().and_then(|text| nearest(text, words)) {
+            Some(near) => {
+                (ErrorKind::UnknownName, format!("`{}` has no word {shown}; did you mean `{near}`?", self.name))
+            }
+            None => (
+                ErrorKind::BadInput,
+                format!("`{}` cannot be {shown}: it takes {}{also}", self.name, self.kind.in_words()),
+            ),
+        };
+        Error::new(error, message).about([self.name.as_str()])
+    }
+}
+
+fn sum_of_dice(expr: &tree::Expr) -> Option<Value> {
+    match &expr.form {
+        Form::Literal(value) => Some(value.clone()),
+        Form::Binary(operator @ (Operator::Add | Operator::Subtract), sides) => {
+            operator.apply(&sum_of_dice(&sides[0])?, &sum_of_dice(&sides[1])?).ok()
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,203 @@
+use indexmap::IndexMap;
+use smol_str::SmolStr;
+
+use super::{Expr, Input, Look, Slot};
+use crate::base::error::{Error, ErrorKind};
+use crate::base::source::{Sources, Span};
+use crate::syntax::tree::{Change, Example, Lasting, MarkKind};
+
+/// The slots that every rule has. The last seven are filled by a campaign.
+pub mod slots {
+    pub const NAMES: [&str; 10] =
+        ["total", "outcome", "success", "actor", "target", "subject", "task", "actors", "targets", "named"];
+    pub const TOTAL: usize = 0;
+    pub const OUTCOME: usize = 1;
+    pub const SUCCESS: usize = 2;
+    pub const ACTOR: usize = 3;
+    pub const TARGET: usize = 4;
+    pub const SUBJECT: usize = 5;
+    pub const TASK: usize = 6;
+    pub const ACTORS: usize = 7;
+    pub const TARGETS: usize = 8;
+    pub const NAMED: usize = 9;
+}
+
+/// One rule of a book, compiled. [`Library::rule`](crate::Library::rule) finds it.
+#[derive(Debug)]
+pub struct Rule {
+    pub id: SmolStr,
+    pub skill: SmolStr,
+    pub title: SmolStr,
+    /// "Fishing (Earthdawn)"
+    pub heading: String,
+    pub name_span: Span,
+    pub prose: Span,
+    pub inputs: Vec<Input>,
+    /// The inputs' places, each after those that its default or source reads.
+    pub input_order: Vec<usize>,
+    pub body: Vec<Statement>,
+    pub slot_names: Vec<SmolStr>,
+    /// Slots whose sums are told term by term.
+    pub itemised: Vec<bool>,
+    /// Slots that players may know even where hidden numbers made them.
+    pub open: Vec<bool>,
+    pub outcomes: Vec<SmolStr>,
+    /// Where each outcome first stands in the book.
+    pub outcomes_written: std::sync::Arc<[(SmolStr, Span)]>,
+    pub values: Vec<Output>,
+    pub headline: Option<Expr>,
+    pub marks: Vec<Mark>,
+    pub examples: Vec<Example>,
+    pub secret: bool,
+    pub retired: Option<SmolStr>,
+    /// What this rule uses that a table's own book has replaced.
+    pub house_rules: Vec<String>,
+    /// The places among its book's entries of all that it is made from, itself first.
+    pub uses: Vec<usize>,
+    pub sources: std::sync::Arc<Sources>,
+}
+
+impl Rule {
+    /// Such as `earthdawn/fishing`.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// Its id within its book.
+    pub fn name(&self) -> &str {
+        self.id.split_once('/').map_or(&self.id, |(_, name)| name)
+    }
+
+    pub fn can_pause(&self) -> bool {
+        let mut pauses = false;
+        Statement::walk(&self.body, &mut |act| pauses |= matches!(act, Act::Pause { .. }));
+        pauses
+    }
+
+    pub fn need(&self, slot: Slot, value: &crate::value::Value) -> Result<(), Error> {
+        self.inputs
+            .iter()
+            .find(|input| input.slot == slot && value.is_null())
+            .map_or(Ok(()), |input| Err(input.missing()))
+    }
+
+    pub fn no_outcome(&self) -> Error {
+        Error::syntax(self.name_span, "this rule can end with no outcome")
+            .with_hint("set `outcome` on every way through it")
+    }
+
+    /// A refusal speaks to the user alone; any other error is the rule's fault, and says where in the book it lies.
+    pub fn locate(&self, error: Error) -> Error {
+        let in_book = matches!(error.kind(), ErrorKind::Arithmetic | ErrorKind::Limit | ErrorKind::Syntax);
+        if in_book { error.located(|span| self.sources.place(span)) } else { error }
+    }
+}
+
+/// A consequence.
+#[derive(Debug)]
+pub struct Output {
+    pub name: SmolStr,
+    pub slot: Slot,
+    pub text: Option<Expr>,
+    /// Its place among the rule's `tell` statements and other values.
+    pub order: usize,
+    /// The words that it can be, in their scale's order.
+    pub words: Vec<SmolStr>,
+    pub common: bool,
+}
+
+/// A figure or a reading that is not the game's own.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, schemars::JsonSchema)]
+#[non_exhaustive]
+pub struct Mark {
+    /// Whether it is a ruling, or a figure from elsewhere.
+    pub kind: MarkKind,
+    /// What holds.
+    pub text: SmolStr,
+    /// Why, or where it came from.
+    pub reason: Option<SmolStr>,
+    /// Whether it belongs to the game's core mechanics, and not to this rule alone.
+    pub common: bool,
+}
+
+#[derive(Debug)]
+pub struct Statement {
+    pub act: Act,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum Act {
+    Set(Slot, Expr),
+    If(Expr, Vec<Statement>, Vec<Statement>),
+    For(Slot, Expr, Vec<Statement>),
+    Repeat(Vec<Statement>),
+    Break,
+    Stop,
+    Refuse { kind: ErrorKind, text: Expr, inputs: Vec<SmolStr> },
+    Need(Slot),
+    Say(Expr),
+    Tell(usize, Expr),
+    Remember(Box<Remember>),
+    Pause { text: Expr, chance: Option<Expr>, stopped: Vec<Statement> },
+}
+
+impl Statement {
+    /// Visits these statements and all inside them.
+    pub fn walk(statements: &[Statement], visit: &mut impl FnMut(&Act)) {
+        for Statement { act, .. } in statements {
+            visit(act);
+            match act {
+                Act::If(_, then, otherwise) => [then, otherwise].into_iter().for_each(|body| Self::walk(body, visit)),
+                Act::For(.., body) | Act::Repeat(body) | Act::Pause { stopped: body, .. } => Self::walk(body, visit),
+                _ => {}
+            }
+        }
+    }
+
+    pub fn each_written(statements: &[Statement], mut visit: impl FnMut(Slot)) {
+        Self::walk(statements, &mut |act| {
+            if let Act::Set(slot, _) | Act::For(slot, ..) = act {
+                visit(*slot);
+            }
+        });
+    }
+}
+
+#[derive(Debug)]
+pub struct Remember {
+    pub place: Look,
+    pub keys: Vec<Expr>,
+    pub change: Change,
+    pub value: Expr,
+    pub lasting: Option<(Lasting, Expr)>,
+}
+
+/// What a book asks a campaign to keep.
+#[derive(Debug, Default)]
+pub struct Sheet {
+    pub fields: IndexMap<SmolStr, Field>,
+    pub memories: IndexMap<SmolStr, Memory>,
+    pub settings: Vec<Input>,
+    /// The input, and its value, that makes a check spend its re-roll.
+    pub reroll: Option<(SmolStr, crate::value::Value)>,
+    /// The rule that `train` runs.
+    pub train: Option<SmolStr>,
+    /// The size of the frame that defaults and labels are worked out in.
+    pub slots: usize,
+}
+
+#[derive(Debug)]
+pub struct Field {
+    pub input: Input,
+    pub group: SmolStr,
+    pub per_subject: bool,
+}
+
+#[derive(Debug)]
+pub struct Memory {
+    pub input: Input,
+    pub keys: Vec<(SmolStr, Slot)>,
+    pub label: Expr,
+    pub lasting: Option<(Lasting, i64)>,
+}
