@@ -2,7 +2,8 @@
 //!
 //! A [`Library`] holds [`Book`]s, and a book holds [`Rule`]s. An [`Expression`] is dice notation. All four can be shared
 //! between threads. The engine reads no file, network or clock: the caller brings the books and the dice.
-//! With `default-features = false` the crate is the engine and the built-in books alone.
+//! With `default-features = false` the crate is the engine and the built-in books alone. The feature `campaigns` adds
+//! the module `app`.
 //!
 //! # A check and its odds
 //!
@@ -81,42 +82,48 @@
 //! assert_eq!(serde_json::to_value(reply)?["total"], 12);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+#![warn(missing_docs)]
 
-#[cfg(feature = "cli")]
-mod campaign;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
-#[cfg(feature = "cli")]
-mod exchange;
-#[cfg(feature = "cli")]
-mod report;
-#[cfg(feature = "cli")]
-mod store;
-#[cfg(feature = "cli")]
-mod table;
-#[cfg(feature = "cli")]
-mod web;
-
-pub use rollbook_engine::study;
-use rollbook_engine::{base, book, compile, dice, odds, play, program, request, syntax, value};
-
-pub use base::error::{Error, ErrorKind, Result};
-pub use base::named::Named;
-pub use base::source::Place;
-pub use book::{
-    Book, Description, Expression, InputDescription, Inputs, Library, RuleSummary, Trial, ValueDescription,
-};
-pub use dice::{DiceSource, Die, Face, Generator, HandThrown, Pool, Wanted};
-pub use odds::{Distribution, Odds};
-pub use play::{Answer, Roll};
-pub use program::{Kind, Mark, Rule};
-pub use request::{Cause, Operation, Refusal, Reply, Request};
 /// What a [`Value::Fraction`] holds.
 #[doc(no_inline)]
 pub use rollbook_engine::Ratio;
 /// The string of names and words. It derefs to `str`.
 #[doc(no_inline)]
-pub use smol_str::SmolStr;
-pub use syntax::tree::MarkKind;
-pub use value::Value;
+pub use rollbook_engine::SmolStr;
+#[doc(inline)]
+pub use rollbook_engine::{
+    Answer, Book, Cause, Description, DiceSource, Die, Distribution, Error, ErrorKind, Explanation, Expression, Face,
+    Generator, HandThrown, Headline, InputDescription, Inputs, Kind, Library, Mark, MarkKind, Mend, Named, Odds,
+    Operation, Place, Pool, Refusal, Reply, Request, Result, Role, Roll, Rule, RuleSummary, Step, Trial, Value,
+    ValueDescription, Wanted, study,
+};
+
+/// Campaigns, through the application that the command line and the web table stand on.
+///
+/// ```
+/// use rollbook::Library;
+/// use rollbook::app::reply::Entries;
+/// use rollbook::app::{App, CheckRequest, Request, Seat, System};
+///
+/// // With no file, the campaign is kept in memory.
+/// let app = App::new(Library::new(), None, System);
+/// let new = Request::New { book: "earthdawn".into(), settings: Default::default(), sample: true, beside: false };
+/// app.run(Seat::GameMaster, new)?;
+///
+/// let mut check = CheckRequest::new("ana", "conversation");
+/// check.with.against.push("grum".into());
+/// let made: Entries = app.get(Seat::GameMaster, Request::Check(check))?;
+/// assert_eq!(made.entries[0].check.as_ref().map(|check| &*check.explanation.title), Some("Ana: Conversation vs Grum"));
+///
+/// app.run_line(Seat::GameMaster, "wait 1h")?;
+/// # Ok::<(), rollbook::Error>(())
+/// ```
+#[cfg(feature = "campaigns")]
+pub mod app {
+    #[cfg(not(target_family = "wasm"))]
+    pub use rollbook_app::System;
+    pub use rollbook_app::{
+        App, BookFiles, Call, CheckRequest, Dice, Drawing, LogRange, Manner, Message, OddsRequest, Output, Phrase,
+        Player, Purpose, Reply, Request, SearchRequest, Seat, Side, Span, Visibility, Who, World, reply,
+    };
+}

@@ -1,3 +1,7 @@
+//! The `rollbook` command. It turns arguments and lines into requests, and draws the replies in a terminal.
+
+mod cli;
+
 fn main() -> std::process::ExitCode {
-    rollbook::cli::main()
+    cli::main()
 }

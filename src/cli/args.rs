@@ -1,9 +1,8 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
-
-use super::odds_args::{self, OddsArgs};
-use crate::table::{self, Dice};
+use rollbook_app::grammar::{self, view_parser};
+use rollbook_engine::report::View;
 
 /// The rulebook that rolls: it resolves a skill check, shows why, and gives its exact odds.
 #[derive(Parser)]
@@ -31,24 +30,8 @@ pub struct Options {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Give the exact odds of a rule or of dice: alone, in a table, or side by side
-    #[command(after_help = odds_args::EXAMPLES)]
-    Odds(OddsArgs),
-    /// Roll dice notation
-    #[command(after_help = "Examples:
-  rollbook roll 2d6+3
-  rollbook roll '6x 4d6kh3' --seed 7
-  rollbook roll '1d20+5 >= 15' --dice 12")]
-    Roll(Roll),
-    /// List the books, show a rule's page, or search
-    #[command(after_help = "Examples:
-  rollbook rules earthdawn
-  rollbook rules earthdawn/trading
-  rollbook rules poison")]
-    Rules {
-        /// A book, a rule, or words to search for
-        words: Vec<String>,
-    },
+    #[command(flatten)]
+    Shared(grammar::Command),
     /// Answer JSON requests from standard input, one a line
     #[command(after_help = r#"Example:
   echo '{"op": "odds", "expression": "4d6kh3"}' | rollbook batch"#)]
@@ -70,21 +53,7 @@ pub enum Command {
     #[command(
         after_help = "Examples:\n  rollbook serve\n  rollbook serve --lan\n  rollbook serve --public-url https://table.example.org"
     )]
-    Serve(crate::web::Serve),
-    #[command(flatten)]
-    Table(table::Command),
-    /// Show the campaign, or a character's sheet and all that is remembered of them
-    #[command(after_help = "Examples:\n  rollbook show\n  rollbook show ana\n  rollbook show --fields")]
-    Show(Show),
-    /// List the campaign's entries, oldest first
-    #[command(after_help = "Examples:\n  rollbook log ana --last 5 --full\n  rollbook log --recap > recap.md")]
-    Log(Log),
-    /// Compare the faces that characters have thrown with fair dice
-    #[command(after_help = "Example:\n  rollbook luck ana")]
-    Luck {
-        /// A character; the party unless given
-        name: Option<String>,
-    },
+    Serve(Serve),
     /// Read characters from a spreadsheet, or a whole campaign from JSON
     #[command(
         after_help = "A spreadsheet has a row for each character, under headings such as `Name` and `Social Defense`.
@@ -128,43 +97,19 @@ Examples:
 }
 
 #[derive(Args)]
-pub struct Roll {
-    /// Dice notation, such as 2d6+3
-    #[arg(required = true, value_name = "EXPRESSION")]
-    pub words: Vec<String>,
-    #[command(flatten)]
-    pub dice: Dice,
-}
-
-#[derive(Args)]
-#[group(multiple = false)]
-pub struct Show {
-    /// A character, or `party`
-    pub name: Option<String>,
-    /// List the fields, memories and settings that the book has
+pub struct Serve {
+    /// The port to listen on; 0 picks a free one
+    #[arg(long, value_name = "N", default_value_t = rollbook_server::USUAL_PORT)]
+    pub port: u16,
+    /// Open the table to the room's network, and print a QR code for the players
     #[arg(long)]
-    pub fields: bool,
-    /// List everything that is remembered, of anyone or anything
+    pub lan: bool,
+    /// The address that a TLS proxy serves the table at
+    #[arg(long, value_name = "URL")]
+    pub public_url: Option<String>,
+    /// Revoke every link, the game master's too
     #[arg(long)]
-    pub memories: bool,
-}
-
-#[derive(Args)]
-pub struct Log {
-    /// Only this character's entries
-    pub name: Option<String>,
-    /// Only the last N; as text, 20 unless given
-    #[arg(long, value_name = "N", conflicts_with_all = ["all", "recap"])]
-    pub last: Option<u64>,
-    /// Every entry
-    #[arg(long)]
-    pub all: bool,
-    /// With each check's explanation
-    #[arg(long)]
-    pub full: bool,
-    /// A recap for the players, in Markdown, with no secrets
-    #[arg(long, conflicts_with = "full")]
-    pub recap: bool,
+    pub new_links: bool,
 }
 
 #[derive(Subcommand)]
@@ -208,8 +153,8 @@ pub enum BookCommand {
         #[arg(long, value_name = "WHAT", requires = "words")]
         of: Option<String>,
         /// List the chance of each total: exactly that, at least that, or at most that
-        #[arg(long, requires = "words", value_parser = crate::report::view_parser())]
-        view: Option<crate::report::View>,
+        #[arg(long, requires = "words", value_parser = view_parser())]
+        view: Option<View>,
     },
     /// Print a book's whole reference in Markdown
     #[command(after_help = "Example:\n  rollbook book reference my-table > my-table.md")]

@@ -1,35 +1,33 @@
 use std::io::{self, IsTerminal, Write};
 
-use super::show;
-use crate::base::error::refuse;
-use crate::table::Dice;
-use crate::{ErrorKind, Result};
+use rollbook_app::{Call, Reply, grammar};
+use rollbook_engine::{ErrorKind, Result, refuse};
 
-/// Runs a request with the faces that its options give. With `--hand` it asks for a face each time one is missing
-/// and tries again, so that nothing is held open while someone looks for a die.
-pub fn with_faces<T>(dice: &Dice, mut attempt: impl FnMut(Option<&[i64]>) -> Result<T>) -> Result<T> {
-    if !dice.hand {
-        return attempt(dice.faces()?.as_deref());
-    }
-    let (mut faces, mut accepted) = (Vec::new(), 0);
+use super::show;
+
+/// Runs a call. Whenever a face is owed it asks for one and tries again, so that nothing is held open while someone
+/// looks for a die.
+pub fn with_faces(mut call: Call, run: impl Fn(&Call) -> Result<Reply>) -> Result<Reply> {
+    let mut accepted = None;
     loop {
-        match attempt(Some(&faces)) {
-            Err(owed) if owed.kind() == ErrorKind::FaceOwed => {
-                accepted = faces.len();
-                let die = owed.cause().split(':').next().unwrap_or_default();
+        let (reply, faces) = (run(&call), &mut call.dice.faces);
+        match (reply, faces, accepted) {
+            (Ok(Reply::Owed(owed)), Some(faces), _) => {
+                accepted = Some(faces.len());
+                let die = owed.owed.wanted.to_string();
                 let Some(line) = ask(&format!("{}{}. Its face: ", die[..1].to_uppercase(), &die[1..])) else {
                     refuse!(FaceOwed, "no face was given, so nothing was rolled")
                 };
-                match (Dice { dice: Some(line.trim().to_owned()), ..Dice::default() }).faces() {
-                    Ok(more) => faces.extend(more.into_iter().flatten()),
+                match grammar::faces(line.trim()) {
+                    Ok(more) => faces.extend(more),
                     Err(typo) => show::complain(&typo),
                 }
             }
-            Err(wrong) if wrong.kind() == ErrorKind::BadFace && faces.len() > accepted => {
+            (Err(wrong), Some(faces), Some(good)) if wrong.kind() == ErrorKind::BadFace && faces.len() > good => {
                 show::complain(&wrong);
-                faces.truncate(accepted);
+                faces.truncate(good);
             }
-            done => return done,
+            (done, ..) => return done,
         }
     }
 }

@@ -1,79 +1,69 @@
-//! The `rollbook` command.
-
 mod args;
 mod batch;
 mod books;
-mod campaign_odds;
-mod campaigns;
-mod checks;
-mod context;
 mod files;
-#[cfg(fuzzing)]
-#[allow(missing_docs)]
-pub mod fuzzing;
+mod folders;
 mod hand;
-mod odds;
-mod odds_args;
 mod progress;
 mod prompt;
 mod serve;
 mod shell;
 mod show;
+mod terminal;
 
 use std::ffi::OsString;
-use std::io::Write;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches};
+use rollbook_app::{Request, Seat, grammar};
+use rollbook_engine::{ErrorKind, Result};
 
 use self::args::{Cli, Command};
-use self::context::Context;
-use crate::{Error, ErrorKind, Result, table};
+use self::terminal::{Terminal, output_failed, report_error};
 
 /// Runs the command line, and gives its exit status.
 pub fn main() -> ExitCode {
-    let words = std::env::args_os().map(|word| word.to_str().map_or(word.clone(), |text| table::shielded(text).into()));
-    let words: Vec<OsString> = words.collect();
-    let json = words.contains(&OsString::from("--json"));
-    let ran = match Cli::try_parse_from(words) {
-        Ok(cli) => Context::new(&cli.options).and_then(|mut context| run(cli.command, &mut context)),
-        Err(usage) if usage.use_stderr() => Err(table::refusal(&usage)),
-        Err(help) => help.print().map_err(context::output_failed),
-    };
+    let json = std::env::args_os().any(|word| word == "--json");
+    let ran = parse(std::env::args_os().skip(1), Cli::command()).and_then(|cli| match cli {
+        Some(cli) => Terminal::new(&cli.options).and_then(|terminal| run(cli.command, &terminal)),
+        None => Ok(()),
+    });
     let Err(error) = ran else { return ExitCode::SUCCESS };
     report_error(&error, json);
     if error.kind() == ErrorKind::System { 1.into() } else { 2.into() }
 }
 
-fn report_error(error: &Error, json: bool) {
-    if json {
-        let _ = writeln!(std::io::stdout(), "{}", serde_json::json!(crate::Refusal::from(error)));
+/// None if the words asked for help, which has then been printed.
+fn parse(words: impl IntoIterator<Item = OsString>, all: clap::Command) -> Result<Option<Cli>> {
+    let words = ["rollbook".into()].into_iter().chain(grammar::arranged(words, &all));
+    match all.try_get_matches_from(words).and_then(|matches| Cli::from_arg_matches(&matches)) {
+        Ok(cli) => Ok(Some(cli)),
+        Err(usage) if usage.use_stderr() => Err(grammar::refusal(&usage)),
+        Err(help) => help.print().map(|()| None).map_err(output_failed),
     }
-    show::complain(error);
 }
 
-fn run(command: Option<Command>, context: &mut Context) -> Result<()> {
+fn run(command: Option<Command>, terminal: &Terminal) -> Result<()> {
     match command {
-        None => context.print(&show::welcome()),
-        Some(Command::Odds(args)) => odds::odds(&args, context),
-        Some(Command::Table(table::Command::Check(check))) if check.words[0].contains('/') => {
-            context.look_for_book(&check.words[0])?;
-            checks::check(&check, context)
+        None => terminal::print(&show::welcome()),
+        Some(Command::Shared(mut command)) => {
+            if terminal.json {
+                command.whole_log_unless_cut();
+            }
+            let (call, drawing) = terminal.app.call_for(Seat::GameMaster, command)?;
+            terminal.answer(call, drawing)
         }
-        Some(Command::Table(command)) => campaigns::record(&command, context),
-        Some(Command::New { book, settings }) => campaigns::new(&book, &settings, context),
-        Some(Command::Play) => prompt::play(context),
-        Some(Command::Serve(options)) => serve::serve(&options, context),
-        Some(Command::Show(what)) => campaigns::show(&what, context),
-        Some(Command::Log(log)) => campaigns::log(&log, context),
-        Some(Command::Luck { name }) => campaigns::luck(name.as_deref(), context),
-        Some(Command::Import { file, npc }) => files::import(&file, npc, context),
-        Some(Command::Export { file, force }) => files::export(file.as_deref(), force, context),
-        Some(Command::Roll(roll)) => checks::roll(roll, context),
-        Some(Command::Rules { words }) => books::rules(&words.join(" "), context),
-        Some(Command::Completions { shell }) => shell::completions(shell, context),
-        Some(Command::Man) => shell::man(context),
-        Some(Command::Batch) => batch::batch(context),
-        Some(Command::Book(command)) => books::book(command, context),
+        Some(Command::New { book, settings }) => {
+            let settings = grammar::fields(&settings)?;
+            terminal.ask(Request::New { book, settings, sample: false, beside: false })
+        }
+        Some(Command::Play) => prompt::play(terminal),
+        Some(Command::Serve(options)) => serve::serve(options, terminal),
+        Some(Command::Import { file, npc }) => files::import(&file, npc, terminal),
+        Some(Command::Export { file, force }) => files::export(file.as_deref(), force, terminal),
+        Some(Command::Completions { shell }) => shell::completions(shell, terminal),
+        Some(Command::Man) => shell::man(),
+        Some(Command::Batch) => batch::batch(&terminal.app),
+        Some(Command::Book(command)) => books::book(command, terminal),
     }
 }

@@ -1,24 +1,32 @@
-use std::io::{IsTerminal, Write, stderr};
 use std::time::{Duration, Instant};
 
-const FIRST: Duration = Duration::from_millis(400);
-const EVERY: Duration = Duration::from_millis(100);
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-/// Runs `work`. If it is slow and standard error is a terminal, a line there counts the cells until it ends.
-pub fn counting<T>(wanted: bool, work: impl FnOnce(crate::study::Progress) -> T) -> T {
-    let (start, is_seen) = (Instant::now(), wanted && stderr().is_terminal());
-    let (mut due, mut width) = (FIRST, 0);
-    let result = work(&mut |done, cells| {
-        if is_seen && start.elapsed() >= due {
-            due = start.elapsed() + EVERY;
-            let left = start.elapsed().as_secs_f64() * (cells - done) as f64 / done as f64;
-            let line = format!("{done} of {cells} cells, about {} s to go", left.ceil());
-            width = line.len().max(width);
-            let _ = write!(stderr(), "\r{line:width$}");
-        }
-    });
-    if width > 0 {
-        let _ = write!(stderr(), "\r{:width$}\r", "");
+/// Work that ends sooner than this needs no bar.
+const QUIET: Duration = Duration::from_millis(400);
+
+/// Counts a table's cells on standard error, if that is a terminal. The bar is cleared when this is dropped.
+pub struct Progress {
+    start: Option<Instant>,
+    bar: Option<ProgressBar>,
+}
+
+impl Progress {
+    pub fn new(is_wanted: bool) -> Self {
+        Self { start: is_wanted.then(Instant::now), bar: None }
     }
-    result
+
+    pub fn show(&mut self, done: usize, cells: usize) {
+        if self.start.is_some_and(|start| start.elapsed() >= QUIET) {
+            let bar = self.bar.get_or_insert_with(|| {
+                let style = ProgressStyle::with_template("{bar:30} {pos} of {len} cells, about {eta} to go");
+                let bar =
+                    ProgressBar::new(cells as u64).with_position(done as u64).with_finish(ProgressFinish::AndClear);
+                bar.reset_eta();
+                bar.with_style(style.expect("the template is well formed"))
+            });
+            bar.set_length(cells as u64);
+            bar.set_position(done as u64);
+        }
+    }
 }

@@ -1,17 +1,21 @@
 use qrcode::QrCode;
 use qrcode::render::unicode::Dense1x2;
+use rollbook_engine::Result;
+use rollbook_server::{Links, Options};
 
-use super::context::Context;
+use super::args::Serve;
 use super::show;
-use crate::Result;
-use crate::web::{self, Links, Serve};
+use super::terminal::Terminal;
 
-pub fn serve(options: &Serve, context: &Context) -> Result<()> {
+pub fn serve(Serve { port, lan, public_url, new_links }: Serve, terminal: &Terminal) -> Result<()> {
     let announce = |links: Links| {
-        let both = serde_json::json!({ "game_master": links.game_master, "invitation": links.invitation });
-        context.reply(&both, |_| text(&links))
+        terminal.print_notices();
+        terminal.say(
+            &serde_json::json!({ "game_master": links.game_master, "invitation": links.invitation }),
+            &text(&links),
+        )
     };
-    web::serve(options, context.library.clone(), context.campaign.clone(), announce)
+    rollbook_server::serve(terminal.app.clone(), &Options { port, lan, public_url, new_links }, announce)
 }
 
 fn text(links: &Links) -> String {

@@ -3,18 +3,20 @@
 use clap::CommandFactory;
 use clap::builder::PossibleValuesParser;
 use clap_complete::Shell;
+use rollbook_app::Request;
+use rollbook_app::reply::Catalog;
+use rollbook_engine::Result;
 
 use super::args::Cli;
-use super::context::{Context, output_failed};
-use crate::Result;
+use super::terminal::{Terminal, output_failed, print};
 
 /// The commands whose first word may be a rule's id.
 const TAKE_RULES: [&str; 3] = ["check", "odds", "rules"];
 
-pub fn completions(shell: Shell, context: &Context) -> Result<()> {
-    let books = context.library.books().collect::<Result<Vec<_>>>()?;
-    let rules: Vec<String> = books.iter().flat_map(|book| book.summaries()).map(|rule| rule.id).collect();
-    let books: Vec<String> = books.iter().map(|book| book.id().to_owned()).collect();
+pub fn completions(shell: Shell, terminal: &Terminal) -> Result<()> {
+    let Catalog { books, rules } = terminal.run(Request::Rules { words: String::new() })?.into_expected()?;
+    let rules: Vec<String> = rules.into_iter().map(|rule| rule.id).collect();
+    let books: Vec<String> = books.into_iter().map(|book| book.id).collect();
     // Only this copy of the grammar lists the words: the real one must take any.
     let offering = |grammar: clap::Command, command: &str, argument: &str, words: &[String]| {
         let offer = |own: clap::Arg| {
@@ -35,11 +37,11 @@ pub fn completions(shell: Shell, context: &Context) -> Result<()> {
             rules.join(" ")
         );
     }
-    context.print(&script)
+    print(&script)
 }
 
 /// One page, with each command's usage, options and examples.
-pub fn man(context: &Context) -> Result<()> {
+pub fn man() -> Result<()> {
     let (mut grammar, mut page) = (Cli::command().disable_help_subcommand(true), Vec::new());
     grammar.build();
     let whole = clap_mangen::Man::new(grammar.clone());
@@ -53,7 +55,7 @@ pub fn man(context: &Context) -> Result<()> {
     let mut commands = clap_mangen::roff::Roff::new();
     commands.control("SH", ["COMMANDS"]);
     grammar.get_subcommands().for_each(|command| describe(command, &mut commands));
-    context.print(&(String::from_utf8_lossy(&page).into_owned() + &commands.to_roff()))
+    print(&(String::from_utf8_lossy(&page).into_owned() + &commands.to_roff()))
 }
 
 fn describe(command: &clap::Command, page: &mut clap_mangen::roff::Roff) {

@@ -3,9 +3,10 @@
 //! The names at the top level are those that the `rollbook` package makes public. The modules serve the other crates
 //! of the workspace.
 
+pub mod authoring;
 pub mod base;
 pub mod book;
-pub mod compile;
+mod compile;
 pub mod dice;
 pub mod odds;
 pub mod play;
@@ -13,10 +14,11 @@ pub mod program;
 pub mod report;
 pub mod request;
 pub mod study;
-pub mod syntax;
+mod syntax;
 pub mod value;
 
 pub use base::error::{Error, ErrorKind, Result};
+pub use base::mend::Mend;
 pub use base::named::Named;
 pub use base::source::Place;
 pub use base::{limits, wording};
@@ -26,8 +28,8 @@ pub use book::{
 pub use dice::{DiceSource, Die, Face, Generator, HandThrown, Pool, Wanted};
 pub use num_rational::Ratio;
 pub use odds::{Distribution, Odds};
-pub use play::{Answer, Roll};
-pub use program::{Kind, Mark, Rule};
+pub use play::{Answer, Explanation, Headline, Roll, Step};
+pub use program::{Kind, Mark, Role, Rule};
 pub use request::{Cause, Operation, Refusal, Reply, Request};
 pub use smol_str::SmolStr;
 pub use syntax::tree::MarkKind;

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use crate::base::error::{Error, ErrorKind, Result, refuse};
+use crate::base::mend::Mend;
 use crate::base::named::Named;
 use crate::book::{Expression, Inputs, Library};
 use crate::dice::{DiceSource, Generator, HandThrown};
@@ -81,12 +82,49 @@ pub struct Cause {
     /// The character at fault in an expression, from 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub column: Option<usize>,
+    /// The ways past it that a program can act on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mends: Vec<Mend>,
 }
 
 impl From<&Error> for Refusal {
     fn from(error: &Error) -> Self {
         let column = error.place().filter(|place| place.file.is_none()).map(|place| place.column);
-        Self { error: Cause { message: error.to_string(), kind: error.kind(), column } }
+        Self { error: Cause { message: error.to_string(), kind: error.kind(), column, mends: error.mends().to_vec() } }
+    }
+}
+
+/// What a [`Request`] is about, once its fields are known to fit together.
+pub enum Topic<'a> {
+    Rule(&'a str),
+    Expression(&'a str),
+}
+
+/// Refuses dice that are given in two ways.
+pub fn one_source_of_dice(faces: Option<&[i64]>, seed: Option<u64>) -> Result<()> {
+    if faces.is_some() && seed.is_some() {
+        refuse!(BadInput, "both faces and a seed are given; give one of them");
+    }
+    Ok(())
+}
+
+impl Request {
+    #[doc(hidden)]
+    pub fn topic(&self) -> Result<Topic<'_>> {
+        one_source_of_dice(self.dice.as_deref(), self.seed)?;
+        match (self.op, &self.rule, &self.expression) {
+            (Operation::Odds, ..) if self.dice.as_ref().is_some_and(|faces| !faces.is_empty()) => {
+                refuse!(BadInput, "odds cover every face, so they take no `dice`; leave them out")
+            }
+            (_, None, Some(_)) if !self.inputs.is_empty() => {
+                refuse!(BadInput, "an expression takes no inputs; write its numbers into it")
+            }
+            (Operation::Check | Operation::Odds, Some(rule), None) => Ok(Topic::Rule(rule)),
+            (Operation::Roll | Operation::Odds, None, Some(text)) => Ok(Topic::Expression(text)),
+            (Operation::Check, ..) => refuse!(BadInput, "`check` takes a `rule` and no `expression`"),
+            (Operation::Roll, ..) => refuse!(BadInput, "`roll` takes an `expression` and no `rule`"),
+            (Operation::Odds, ..) => refuse!(BadInput, "`odds` takes either a `rule` or an `expression`"),
+        }
     }
 }
 
@@ -94,41 +132,24 @@ impl Library {
     /// Answers a request. `dice` is used unless the request has faces or a seed of its own.
     pub fn answer(&self, request: &Request, dice: &mut dyn DiceSource) -> Result<Reply> {
         match (&request.dice, request.seed) {
-            (Some(_), Some(_)) => refuse!(BadInput, "both faces and a seed are given; give one of them"),
-            (Some(faces), None) if request.op == Operation::Odds && !faces.is_empty() => {
-                refuse!(BadInput, "odds cover every face, so they take no `dice`; leave them out")
-            }
-            (Some(faces), None) => self.answer_with(request, &mut HandThrown::new(faces)),
+            (Some(faces), _) => self.answer_with(request, &mut HandThrown::new(faces)),
             (None, Some(seed)) => self.answer_with(request, &mut Generator::seeded(seed)),
             (None, None) => self.answer_with(request, dice),
         }
     }
 
-    /// The subject of a request for a table of odds. Any other request has none.
-    pub fn swept(&self, request: &Request) -> Result<Option<Subject<'_>>> {
-        let (Operation::Odds, Some(rule), None) = (request.op, &request.rule, &request.expression) else {
-            return Ok(None);
-        };
-        let rule = self.rule(rule)?;
-        let sweeps = request.inputs.iter().any(|(name, given)| rule.is_swept(name, given));
-        sweeps.then(|| Subject::of_rule(rule, &request.inputs)).transpose()
-    }
-
     fn answer_with(&self, request: &Request, dice: &mut dyn DiceSource) -> Result<Reply> {
-        if let Some(subject) = self.swept(request)? {
-            return subject.sweep()?.rows(&mut |_, _| {}).map(Reply::Rows);
-        }
-        Ok(match (request.op, &request.rule, &request.expression) {
-            (_, None, Some(_)) if !request.inputs.is_empty() => {
-                refuse!(BadInput, "an expression takes no inputs; write its numbers into it")
-            }
-            (Operation::Check, Some(rule), None) => Reply::Check(self.rule(rule)?.check(&request.inputs, dice)?),
-            (Operation::Odds, Some(rule), None) => Reply::Odds(self.rule(rule)?.odds(&request.inputs)?),
-            (Operation::Odds, None, Some(text)) => Reply::Odds(Expression::parse(text)?.odds()?),
-            (Operation::Roll, None, Some(text)) => Reply::Roll(Expression::parse(text)?.explain(dice)?),
-            (Operation::Check, ..) => refuse!(BadInput, "`check` takes a `rule` and no `expression`"),
-            (Operation::Roll, ..) => refuse!(BadInput, "`roll` takes an `expression` and no `rule`"),
-            (Operation::Odds, ..) => refuse!(BadInput, "`odds` takes either a `rule` or an `expression`"),
+        let inputs = &request.inputs;
+        Ok(match (request.topic()?, request.op) {
+            (Topic::Expression(text), Operation::Odds) => Reply::Odds(Expression::parse(text)?.odds()?),
+            (Topic::Expression(text), _) => Reply::Roll(Expression::parse(text)?.explain(dice)?),
+            (Topic::Rule(id), Operation::Odds) => match self.rule(id)? {
+                rule if rule.sweeps(inputs) => {
+                    Reply::Rows(Subject::of_rule(rule, inputs)?.sweep()?.rows(&mut |_, _| {})?)
+                }
+                rule => Reply::Odds(rule.odds(inputs)?),
+            },
+            (Topic::Rule(id), _) => Reply::Check(self.rule(id)?.check(inputs, dice)?),
         })
     }
 }

@@ -1,13 +1,16 @@
 use super::style::{BAD, FAINT, GOOD, STRONG, columns, plain, section, wrapped};
-use crate::base::wording::{counted, listed, sentence_case};
-use crate::campaign::{Fields, Logged, Luck, Overview, Remembered, SheetView, Visibility};
-use crate::report::{number, percent, takes};
+use rollbook_app::Visibility;
+use rollbook_app::reply::{
+    DieLuck, FieldDescription, Fields, Logged, LoggedCheck, Luck, MemoryDescription, Overview, Remembered, SheetView,
+};
+use rollbook_engine::report::{number, percent, takes};
+use rollbook_engine::wording::{counted, listed, sentence_case};
 
 pub fn aside(text: &str) -> String {
     format!("{FAINT}{}{FAINT:#}", wrapped("", text).trim_end())
 }
 
-/// "#12, secret, by hand"
+/// ", secret, thrown by hand"
 fn tags(entry: &Logged) -> String {
     let check = entry.check.as_ref();
     let tags = [
@@ -24,13 +27,11 @@ pub fn entry(entry: &Logged) -> String {
     let label = format!("  {FAINT}[entry {}{}]{FAINT:#}", entry.entry, tags(entry));
     let Some(check) = &entry.check else {
         let (first, rest) = entry.lines.split_first().map_or(("", &[][..]), |(first, rest)| (first, rest));
-        return rest.iter().fold(format!("{STRONG}{}{STRONG:#}{label}", plain(first)), |text, line| {
-            format!("{text}\n  {}", plain(line))
-        });
+        let rest = rest.iter().map(|line| format!("\n  {}", plain(line)));
+        let rolls = entry.rolls.iter().map(|roll| format!("\n{}", self::check(roll, "")).replace('\n', "\n  "));
+        return format!("{STRONG}{}{STRONG:#}{label}{}", plain(first), rest.chain(rolls).collect::<String>());
     };
-    let mut text =
-        super::explanation(&check.answer.explanation, check.answer.success).replacen('\n', &format!("{label}\n"), 1);
-    text.extend(entry.lines.iter().map(|line| format!("\n  {FAINT}{}{FAINT:#}", plain(line))));
+    let mut text = self::check(check, &label);
     if check.paused && !entry.undone {
         // An explosion's tail is always cut, so the chance is never exact to the last digit.
         let chance = check
@@ -39,6 +40,11 @@ pub fn entry(entry: &Logged) -> String {
         text += &format!("\n  `again`{chance} or `stop`?");
     }
     text
+}
+
+fn check(check: &LoggedCheck, label: &str) -> String {
+    let kept = check.kept.iter().map(|line| format!("\n  {FAINT}{}{FAINT:#}", plain(line)));
+    super::explanation(&check.answer.explanation, check.answer.success, label) + &kept.collect::<String>()
 }
 
 pub fn log_line(entry: &Logged) -> String {
@@ -86,17 +92,19 @@ pub fn overview(overview: &Overview) -> String {
     };
     let settings: Vec<_> = overview.settings.iter().map(|(name, value)| format!("{name}={value}")).collect();
     let waiting: String = overview.paused.iter().map(|entry| log_line(entry) + "\n").collect();
+    let asked =
+        overview.asked.iter().map(|roll| wrapped("  ", &plain(&format!("{}: {}", roll.of.name, roll.check)))).collect();
     let sections = [
         ("Party", names(false)),
         ("NPCs", names(true)),
         ("Waiting for `again` or `stop`", waiting),
+        ("Asked of players", asked),
         ("Next on the clock", lines(&overview.timers)),
     ];
-    let heading =
-        format!("{STRONG}{}{STRONG:#}, {}  {FAINT}{}{FAINT:#}", overview.title, overview.clock, settings.join(" "));
-    sections
-        .iter()
-        .fold(heading.replace("  \u{1b}[2m\u{1b}[0m", "") + "\n", |text, (title, body)| text + &section(title, body))
+    let settings =
+        if settings.is_empty() { String::new() } else { format!("  {FAINT}{}{FAINT:#}", settings.join(" ")) };
+    let heading = format!("{STRONG}{}{STRONG:#}, {}{settings}\n", overview.title, overview.clock);
+    sections.iter().fold(heading, |text, (title, body)| text + &section(title, body))
 }
 
 /// Defaults are left out, except those that follow from other fields.
@@ -125,7 +133,7 @@ pub fn fields(fields: &Fields) -> String {
             (takes(&one.input), &one.input.help, one.per_subject)
                 == (takes(&other.input), &other.input.help, other.per_subject)
         });
-        let line = |fields: &[crate::campaign::FieldDescription]| {
+        let line = |fields: &[FieldDescription]| {
             let names = fields
                 .iter()
                 .map(|field| format!("{}{}", field.input.name, if field.per_subject { ".SUBJECT" } else { "" }));
@@ -135,7 +143,7 @@ pub fn fields(fields: &Fields) -> String {
         };
         text += &section(&group[0].group, &alike.map(line).collect::<String>());
     }
-    let memory = |memory: &crate::campaign::MemoryDescription| {
+    let memory = |memory: &MemoryDescription| {
         (
             format!("{} {}", memory.input.name, memory.keys.join(" ").to_uppercase()),
             takes(&memory.input).replace("; required", ""),
@@ -155,7 +163,7 @@ pub fn fields(fields: &Fields) -> String {
 
 pub fn luck(luck: &Luck) -> String {
     let by = luck.deviations.map_or(String::new(), |deviations| format!(" ({deviations:+.1} deviations)"));
-    let row = |die: &crate::campaign::DieLuck| {
+    let row = |die: &DieLuck| {
         let faces: Vec<_> = die.faces.iter().map(|(face, count)| format!("{face}×{count}")).collect();
         let (mean, fair, each) = (number(die.mean), number(die.expected_mean), number(die.expected_each));
         (

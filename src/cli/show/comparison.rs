@@ -1,7 +1,7 @@
 use super::odds::{BAR, bar};
 use super::style::{aligned, section};
-use crate::report::{PERCENTILES, Side, Spread, View, figure_text, number, percent};
-use crate::study::Measure;
+use rollbook_engine::report::{PERCENTILES, Side, Spread, View, figure_text, number, percent};
+use rollbook_engine::study::Measure;
 
 const LINES: usize = 40;
 

@@ -2,9 +2,9 @@ use std::io::Write;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use super::style::BAD;
-use crate::Error;
-use crate::base::wording::is_plain;
+use super::style::{BAD, plain};
+use rollbook_engine::Error;
+use rollbook_engine::wording::is_plain;
 
 /// Writes an error to standard error: one line or, where it has a place, the line at fault with a caret.
 pub fn complain(error: &Error) {
@@ -26,4 +26,9 @@ pub fn complain(error: &Error) {
         }
     };
     let _ = writeln!(anstream::stderr(), "{text}");
+}
+
+/// Writes something that is worth knowing, but is no part of the answer, to standard error.
+pub fn note(text: &str) {
+    let _ = writeln!(anstream::stderr(), "note: {}", plain(text));
 }

@@ -1,8 +1,8 @@
 use super::comparison::spread;
 use super::style::{ACCENT, STRONG, columns, section};
-use crate::Odds;
-use crate::report::{Side, View, consequences, number, percent};
-use crate::study::Measure;
+use rollbook_engine::Odds;
+use rollbook_engine::report::{Side, View, consequences, number, percent};
+use rollbook_engine::study::Measure;
 
 pub const BAR: f64 = 32.0;
 const HISTOGRAM_ROWS: usize = 30;

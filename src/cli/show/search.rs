@@ -1,10 +1,10 @@
 use super::odds::heading;
 use super::style::{BAD, GOOD, aligned, section, wrapped};
 use super::table::footnotes;
-use crate::Value;
-use crate::base::wording::listed;
-use crate::report::{figure_text, number, setting};
-use crate::study::{Finding, Goal, Point, Search, Table};
+use rollbook_engine::Value;
+use rollbook_engine::report::{figure_text, number, setting};
+use rollbook_engine::study::{Finding, Goal, Point, Search, Table};
+use rollbook_engine::wording::listed;
 
 pub fn search(table: &Table, search: &Search) -> String {
     let input = &search.input;

@@ -1,4 +1,5 @@
 use anstyle::{AnsiColor, Style};
+use comfy_table::{CellAlignment, Table, presets};
 use textwrap::core::display_width;
 
 pub const STRONG: Style = Style::new().bold();
@@ -9,7 +10,7 @@ pub const ACCENT: Style = AnsiColor::Cyan.on_default();
 
 /// Stored text may have come from anywhere, so nothing in it is let through that could steer the terminal.
 pub fn plain(text: &str) -> String {
-    text.chars().filter(|&letter| crate::base::wording::is_plain(letter)).collect()
+    text.chars().filter(|&letter| rollbook_engine::wording::is_plain(letter)).collect()
 }
 
 /// Wraps text to the terminal. `first` opens its first line, and the rest line up under the text.
@@ -38,11 +39,14 @@ pub fn section(title: &str, body: &str) -> String {
 
 /// Rows of cells in columns, set to the right unless `is_left`. A row may be short.
 pub fn aligned(rows: &[Vec<String>], is_left: impl Fn(usize) -> bool) -> String {
-    let width = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| display_width(cell)).max();
-    let widths: Vec<_> = (0..).map_while(width).collect();
-    let cell = |(column, cell): (usize, &String)| {
-        let gap = " ".repeat(widths[column] - display_width(cell));
-        if is_left(column) { format!("  {cell}{gap}") } else { format!("  {gap}{cell}") }
-    };
-    rows.iter().map(|row| row.iter().enumerate().map(cell).collect::<String>().trim_end().to_owned() + "\n").collect()
+    let mut table = Table::new();
+    table.load_preset(presets::NOTHING).add_rows(rows.iter().cloned());
+    for (place, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((2, 0)).set_cell_alignment(if is_left(place) {
+            CellAlignment::Left
+        } else {
+            CellAlignment::Right
+        });
+    }
+    table.lines().map(|line| line.trim_end().to_owned() + "\n").collect()
 }

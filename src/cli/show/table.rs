@@ -5,8 +5,8 @@ use textwrap::core::display_width;
 
 use super::odds::{BAR, bar, heading};
 use super::style::{FAINT, STRONG, aligned, section, wrapped};
-use crate::report::{cell_text, figure_text, number, refusals, setting, shade};
-use crate::study::{Axis, Cell, Table};
+use rollbook_engine::report::{cell_text, figure_text, number, refusals, setting, shade};
+use rollbook_engine::study::{Axis, Cell, Table};
 
 /// A mark for where there is no colour, a background, and an ink that can be read on it.
 const SHADES: [(char, u8, u8); 5] = [('·', 53, 231), ('░', 60, 231), ('▒', 30, 231), ('▓', 71, 16), ('█', 184, 16)];
@@ -37,7 +37,7 @@ pub fn footnotes(table: &Table) -> String {
 fn list(table: &Table) -> String {
     let (axis, (low, high)) = (&table.axes[0], table.extent());
     let longest = high.max(-low).max(f64::MIN_POSITIVE);
-    let row = |(value, cell): (&crate::Value, &Cell)| match cell.figure() {
+    let row = |(value, cell): (&rollbook_engine::Value, &Cell)| match cell.figure() {
         Some(figure) => vec![value.to_string(), figure_text(figure), bar(figure.value.abs() / longest, BAR)],
         None => vec![value.to_string(), cell_text(cell, 1)],
     };

@@ -1,5 +1,6 @@
 use std::fmt;
 
+use super::mend::{self, Mend};
 use super::source::{Place, Span};
 
 /// A result whose error is an [`Error`].
@@ -44,13 +45,15 @@ struct Detail {
     span: Option<Span>,
     place: Option<Place>,
     inputs: Vec<String>,
+    mends: Vec<Mend>,
 }
 
 impl Error {
     /// An error of the given kind.
     #[cold]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Detail { kind, message: message.into(), hint: None, span: None, place: None, inputs: vec![] }))
+        let (message, inputs, mends) = (message.into(), vec![], vec![]);
+        Self(Box::new(Detail { kind, message, hint: None, span: None, place: None, inputs, mends }))
     }
 
     #[cold]
@@ -58,10 +61,18 @@ impl Error {
         Self::new(ErrorKind::Syntax, message).at(span)
     }
 
-    /// The mend: a near miss, or an example.
+    /// Advice in words, such as a near miss.
     pub fn with_hint(mut self, hint: impl Into<String>) -> Self {
         self.0.hint = Some(hint.into()).filter(|hint| !hint.is_empty());
+        self.0.mends.clear();
         self
+    }
+
+    /// The mends take the hint's place, which then gives them in words.
+    pub fn with_mends(self, mends: Vec<Mend>) -> Self {
+        let mut mended = self.with_hint(mend::in_words(&mends));
+        mended.0.mends = mends;
+        mended
     }
 
     /// Puts where it happened before the cause.
@@ -101,6 +112,11 @@ impl Error {
     /// What would mend it, where that is known.
     pub fn hint(&self) -> Option<&str> {
         self.0.hint.as_deref()
+    }
+
+    /// The hint as data, where a program can act on it.
+    pub fn mends(&self) -> &[Mend] {
+        &self.0.mends
     }
 
     /// Where in a rule file or an expression the fault lies.

@@ -30,6 +30,8 @@ pub const BOOK_SIZE: usize = 2_000_000;
 pub const PLAY_STEPS: u64 = 20_000_000 / HASTE;
 /// Work for one answer of odds. A unit is about one multiplication of chances.
 pub const ODDS_WORK: u64 = 10_000_000_000 / HASTE;
+/// For odds that are shown unasked, and so must keep up with typing.
+pub const QUICK_ODDS_WORK: u64 = ODDS_WORK / 50;
 pub const ODDS_BYTES: usize = 100_000_000;
 /// Combinations of swept inputs in one table.
 pub const TABLE_CELLS: usize = 50_000;
@@ -41,6 +43,10 @@ pub const SEARCHED: std::ops::RangeInclusive<i64> = -100..=1_000;
 pub const SIDES_COMPARED: usize = 12;
 /// Chances in one view of a comparison, as CSV or JSON.
 pub const LISTED_CHANCES: usize = 500_000;
+/// The longest wait or duration, in minutes or rounds: about two thousand years.
+pub const GAME_TIME: i64 = 1_000_000_000;
+/// Rules that the clock runs in one wait.
+pub const RULES_IN_WAIT: usize = 10_000;
 /// A spreadsheet's file, and the text in its cells.
 pub const SPREADSHEET_BYTES: u64 = 20_000_000;
 pub const SPREADSHEET_ROWS: u64 = 50_000;

@@ -2,6 +2,7 @@
 
 pub mod error;
 pub mod limits;
+pub mod mend;
 pub mod named;
 pub mod source;
 pub mod wording;

@@ -99,3 +99,20 @@ pub fn duration(minutes: u64) -> String {
     let shown: Vec<_> = parts.iter().filter(|part| part.0 > 0).map(|&(n, unit)| counted(n as usize, unit)).collect();
     if shown.is_empty() { "no time".to_owned() } else { shown.join(" ") }
 }
+
+/// A name as it would be typed in a command.
+pub fn as_typed(name: &str) -> String {
+    let quoted = shlex::try_quote(name).ok().filter(|_| !name.chars().all(char::is_alphanumeric));
+    quoted.map_or_else(|| name.to_owned(), String::from)
+}
+
+/// Reads `+2`, `-2` or `7`. A printed minus or a dash is a minus too.
+pub fn signed_number(word: &str) -> Option<i64> {
+    word.replace(['−', '–'], "-").parse().ok()
+}
+
+/// Text that stays text, whatever Markdown would make of it.
+pub fn markdown_text(text: &str) -> String {
+    let escape = |letter: char| "\\`*_[]<>&~|#!".contains(letter).then_some('\\');
+    text.chars().flat_map(|letter| escape(letter).into_iter().chain([letter])).collect()
+}

@@ -3,7 +3,7 @@ use crate::base::limits;
 use crate::base::named::Named;
 use crate::dice::DiceSource;
 use crate::odds::{self, Odds};
-use crate::play::{Answer, Options, play};
+use crate::play::{Answer, Explanation, Hidden, Options, play, play_in_steps};
 use crate::program::Rule;
 use crate::value::Value;
 
@@ -14,6 +14,12 @@ impl Rule {
     /// Resolves one check and explains it.
     pub fn check(&self, inputs: &Inputs, dice: &mut dyn DiceSource) -> Result<Answer> {
         Ok(play(self, self.bind(inputs)?, dice, &Options::default())?.answer)
+    }
+
+    /// As [`Rule::check`], with the explanation as typed steps too.
+    pub fn explain(&self, inputs: &Inputs, dice: &mut dyn DiceSource) -> Result<(Answer, Explanation)> {
+        let (played, marked) = play_in_steps(self, self.bind(inputs)?, dice, &Options::default(), &Hidden::default())?;
+        Ok((played.answer, marked.whole(self.heading.clone())))
     }
 
     /// The exact odds of the whole rule.

@@ -3,11 +3,12 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use smol_str::SmolStr;
 
+use super::ask::Inputs;
 use super::rulebook::{Book, old_names, statements};
 use crate::base::error::Result;
 use crate::base::named::Named;
 use crate::compile::Space;
-use crate::program::{Input, Kind, Mark, Rule};
+use crate::program::{Input, Kind, Mark, Role, Rule};
 use crate::syntax::tree::{Action, Item};
 use crate::value::Value;
 
@@ -21,6 +22,8 @@ pub struct Description {
     pub title: SmolStr,
     /// The title with the game's name.
     pub heading: String,
+    /// The game's name.
+    pub game: SmolStr,
     /// What it does, a paragraph an entry.
     pub about: Vec<String>,
     /// The rule's own inputs, and then the game's common ones.
@@ -33,6 +36,9 @@ pub struct Description {
     pub marks: Vec<Mark>,
     /// Inputs that make a working request, as `name=value` words.
     pub example: Vec<String>,
+    /// The same, by name.
+    #[serde(skip)]
+    pub example_inputs: Inputs,
     /// Whether the game master rolls it unseen.
     pub secret: bool,
     /// What replaced it, if the game has retired it.
@@ -59,6 +65,9 @@ pub struct InputDescription {
     pub names: Named<Value>,
     /// Whether most rules of the game take it.
     pub common: bool,
+    /// The part that it plays at the table, if any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub role: Option<Role>,
 }
 
 impl InputDescription {
@@ -110,6 +119,7 @@ impl Input {
             default: self.default_text.clone(),
             names: Named(self.names.clone()),
             common: self.common,
+            role: self.role,
         }
     }
 }
@@ -121,19 +131,18 @@ impl Rule {
         inputs.sort_by_key(|input| (input.is_brief(), !input.required));
         let mut marks = self.marks.clone();
         marks.sort_by_key(|mark| mark.common);
-        let required = || {
-            self.inputs
-                .iter()
-                .filter(|input| input.is_required())
-                .map(|input| format!("{}={}", input.name, input.kind.example()))
-        };
-        let given = |example: &crate::syntax::tree::Example| {
-            example.inputs.iter().map(|(name, value)| format!("{name}={value}")).collect()
+        let required = self.inputs.iter().filter(|input| input.is_required());
+        // The rule's own examples follow those of its parts.
+        let example = self.examples.iter().find(|own| own.span.start > self.name_span.start).or(self.examples.first());
+        let example_inputs: Inputs = match example {
+            Some(example) => example.given(),
+            None => required.map(|input| (input.name.clone(), Value::Text(input.kind.example().into()))).collect(),
         };
         Description {
             id: self.id.clone(),
             title: self.title.clone(),
             heading: self.heading.clone(),
+            game: self.game.clone(),
             about: paragraphs(self.sources.text(self.prose)),
             inputs,
             outcomes: self.outcomes.clone(),
@@ -143,13 +152,8 @@ impl Rule {
                 .map(|value| ValueDescription { name: value.name.clone(), common: value.common })
                 .collect(),
             marks,
-            // The rule's own examples follow those of its parts.
-            example: self
-                .examples
-                .iter()
-                .find(|own| own.span.start > self.name_span.start)
-                .or(self.examples.first())
-                .map_or_else(|| required().collect(), given),
+            example: example_inputs.iter().map(|(name, value)| format!("{name}={value}")).collect(),
+            example_inputs,
             secret: self.secret,
             retired: self.retired.clone(),
             house_rules: self.house_rules.clone(),

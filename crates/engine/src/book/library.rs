@@ -82,6 +82,16 @@ impl Library {
         self.shelves.iter().find(|shelf| shelf.id == id)?.files.as_deref()
     }
 
+    /// These books, and those of another library that have other ids.
+    pub fn with_books_of(&self, other: &Self) -> Self {
+        let others = other.shelves.iter().filter(|shelf| !self.has_book(&shelf.id));
+        Self { shelves: self.shelves.iter().chain(others).cloned().collect() }
+    }
+
+    pub fn has_book(&self, id: &str) -> bool {
+        self.ids().any(|own| same_name(own, id))
+    }
+
     /// The ids of all the books.
     pub fn ids(&self) -> impl Iterator<Item = &str> {
         self.shelves.iter().map(|shelf| shelf.id.as_str())

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::wording::{folded, nearest, quoted};
 use crate::compile::{Contents, Space, check_declaration, compile_rule, compile_sheet};
-use crate::program::{Rule, Sheet};
+use crate::program::{KeyKind, Memory, Role, Rule, Sheet};
 use crate::syntax::tree::{Action, Declaration, Item, Statement};
 
 pub type Files = Vec<(String, Cow<'static, str>)>;
@@ -55,6 +55,28 @@ impl Book {
         found.map_or_else(|| Err(self.unknown_rule(name)), |index| self.compiled(index))
     }
 
+    /// As [`Book::rule`], but with no refusal where there is none.
+    pub fn find_rule(&self, name: &str) -> Result<Option<&Rule>> {
+        self.find_loosely(name).map(|index| self.compiled(index)).transpose()
+    }
+
+    pub fn rule_names(&self) -> impl Iterator<Item = &str> {
+        self.contents.names(Space::Rule)
+    }
+
+    /// What each key of a memory can be, from what the rules give it. This compiles every rule.
+    pub fn key_kinds(&self, name: &str, memory: &Memory) -> Result<Vec<KeyKind>> {
+        let mut kinds = vec![None; memory.keys.len()];
+        for rule in self.rules() {
+            for (_, given) in rule?.memory_keys.iter().filter(|used| used.0 == name) {
+                for (kind, &given) in kinds.iter_mut().zip(given) {
+                    *kind = Some(if kind.is_none_or(|kind| kind == given) { given } else { KeyKind::Either });
+                }
+            }
+        }
+        Ok(kinds.into_iter().map(|kind| kind.unwrap_or(KeyKind::Either)).collect())
+    }
+
     pub fn compiled(&self, index: usize) -> Result<&Rule> {
         if let Some(rule) = self.rules[index].get() {
             return Ok(rule);
@@ -100,7 +122,15 @@ impl Book {
     /// Compiles all of it, and gives the first fault.
     pub fn compile(&self) -> Result<()> {
         self.sheet()?;
-        self.rules().try_for_each(|rule| rule.map(drop))?;
+        let rules = self.rules().collect::<Result<Vec<_>>>()?;
+        let inputs = || rules.iter().flat_map(|rule| &rule.inputs).map(|input| input.name.as_str());
+        let named = Role::ALL.into_iter().flat_map(|role| self.contents.names_for_role(role.name()));
+        let mut own = named.filter(|name| self.contents.wrote(name.span));
+        if let Some(name) = own.find(|name| inputs().all(|input| input != name.text)) {
+            let error = Error::syntax(name.span, format!("no rule has an input {}", quoted(&name.text)));
+            let hint = nearest(&name.text, inputs()).map_or(String::new(), |near| format!("did you mean `{near}`?"));
+            return Err(self.contents.locate(error.with_hint(hint)));
+        }
         (0..self.contents.entries.len()).try_for_each(|index| check_declaration(&self.contents, index))
     }
 }

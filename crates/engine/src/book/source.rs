@@ -33,7 +33,8 @@ impl Book {
 
     /// The names that [`Book::source`] takes, as comments.
     pub fn names(&self) -> String {
-        let declared = self.contents.entries.keys().enumerate().filter(|(_, key)| key.0 != Space::Heading);
+        let declared =
+            self.contents.entries.keys().enumerate().filter(|(_, key)| !matches!(key.0, Space::Heading | Space::Role));
         self.by_kind(declared.map(|(index, _)| index))
     }
 
@@ -62,7 +63,12 @@ impl Book {
     }
 
     fn unknown_declaration(&self, name: &str) -> Error {
-        let names = self.contents.entries.keys().filter(|key| key.0 != Space::Heading).map(|key| key.1.as_str());
+        let names = self
+            .contents
+            .entries
+            .keys()
+            .filter(|key| !matches!(key.0, Space::Heading | Space::Role))
+            .map(|key| key.1.as_str());
         let hint = match nearest(name, names) {
             Some(near) => format!("did you mean `{}/{near}`?", self.id()),
             None => format!("`rollbook book show {}` lists what it has", self.id()),

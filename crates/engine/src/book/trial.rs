@@ -5,7 +5,7 @@ use crate::base::error::{Error, Result};
 use crate::base::source::Place;
 use crate::dice::{DiceSource, Die, Generator, Wanted};
 use crate::play::{Options, play};
-use crate::program::{Input, Kind, Rule, slots};
+use crate::program::{Input, Kind, NothingKnown, Rule};
 use crate::value::Value;
 
 /// How many pauses each play of a procedure passes before it stops.
@@ -102,9 +102,7 @@ impl Rule {
             seen.push(play(self, self.bind(inputs)?, dice, &stopping)?.answer.outcome);
         }
         // Some endings need a campaign's characters. These have no sheets, so a fault here would prove nothing.
-        let mut cast = self.bind(inputs)?;
-        (cast[slots::ACTOR], cast[slots::TARGET]) = (Value::Character(1), Value::Character(2));
-        cast[slots::SUBJECT] = self.name().into();
+        let cast = self.bind_in(self.cast(&[1], &[2], Some(self.name()), false), inputs, &mut NothingKnown)?;
         seen.extend(play(self, cast, dice, &Options::default()).map(|played| played.answer.outcome));
         Ok(seen)
     }

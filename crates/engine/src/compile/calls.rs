@@ -70,13 +70,22 @@ impl Compiler<'_> {
     }
 
     fn roll(&mut self, name: &Name, arguments: &[tree::Expr], span: Span) -> Result<Typed> {
-        check_count(name, arguments.len().clamp(1, 2), arguments.len())?;
+        check_count(name, arguments.len().clamp(1, 3), arguments.len())?;
         if self.mode != Mode::Rolling {
             return Err(Error::syntax(span, "dice cannot be thrown here")
                 .with_hint("throw them in a `let` of the rule, and use its name"));
         }
         let mut compiled = vec![self.typed(&arguments[0], Type::Dice)?];
         compiled.extend(arguments.get(1).map(|label| self.telling(label)).transpose()?);
+        if let Some(whose) = arguments.get(2) {
+            let Typed { expr, ty } = self.in_mode(Mode::Telling, |this| this.expr(whose))?;
+            let is_known =
+                ty.words().is_some_and(|words| words.iter().all(|word| ["own", "other"].contains(&&*word.0)));
+            if !is_known && !self.is_trial() {
+                return Err(Error::syntax(whose.span, "a throw is the actor's 'own', or some 'other'"));
+            }
+            compiled.push(expr);
+        }
         Ok(Typed::new(Expr::Node(Op::Roll, compiled, span), Type::Number))
     }
 

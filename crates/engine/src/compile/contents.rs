@@ -12,7 +12,7 @@ use crate::base::limits;
 use crate::base::source::{Sources, Span};
 use crate::base::wording::{quoted, suggestion};
 use crate::syntax::parse_file;
-use crate::syntax::tree::{Declaration, Input, Item};
+use crate::syntax::tree::{Declaration, Input, Item, Name};
 
 /// Kinds of declaration whose names cannot clash with another kind's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,6 +24,7 @@ pub enum Space {
     /// Tables, scales and settings.
     Thing,
     Field,
+    Role,
     Heading,
 }
 
@@ -70,7 +71,8 @@ impl Entry {
             Item::Setting(_) => "setting",
             Item::Field { .. } => "field",
             Item::Memory { .. } => "memory",
-            Item::Book | Item::Extends | Item::Train | Item::Reroll(_) => "heading",
+            Item::Book | Item::Extends | Item::Train | Item::Reroll(_) | Item::Rest(_) => "heading",
+            Item::Role(_) => "role",
         }
     }
 }
@@ -133,6 +135,8 @@ impl Contents {
             Item::Extends => (Space::Heading, "extends".into()),
             Item::Train => (Space::Heading, "train".into()),
             Item::Reroll(_) => (Space::Heading, "reroll".into()),
+            Item::Rest(_) => (Space::Heading, "rest".into()),
+            Item::Role(_) => (Space::Role, name.text.clone()),
             Item::Rule { .. } => (Space::Rule, name.text.clone()),
             Item::Part { .. } => (Space::Part, name.text.clone()),
             Item::Function { .. } | Item::Memory { .. } => (Space::Callable, name.text.clone()),
@@ -188,6 +192,22 @@ impl Contents {
 
     pub fn heading(&self, name: &str) -> Option<&Declaration> {
         self.find(Space::Heading, name).map(|index| self.declaration(index))
+    }
+
+    /// The names that the book gives for a role.
+    pub fn names_for_role(&self, role: &str) -> &[Name] {
+        match self.find(Space::Role, role).map(|index| &self.declaration(index).item) {
+            Some(Item::Role(names)) => names,
+            _ => &[],
+        }
+    }
+
+    /// Refuses a name that is no rule's.
+    pub fn rule_named(&self, name: &Name) -> Result<SmolStr> {
+        self.find(Space::Rule, &name.text).map(|_| name.text.clone()).ok_or_else(|| {
+            Error::syntax(name.span, format!("there is no rule {}", quoted(&name.text)))
+                .with_hint(suggestion(&name.text, self.names(Space::Rule)))
+        })
     }
 
     pub fn title(&self) -> &str {

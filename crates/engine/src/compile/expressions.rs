@@ -227,7 +227,7 @@ impl Compiler<'_> {
         let Typed { expr, ty } = self.expr(list)?;
         match ty {
             Type::List(entry) => Ok((expr, (*entry).clone())),
-            Type::Table(shape) => Ok((expr, Type::Row(shape))),
+            Type::Table(table_type) => Ok((expr, Type::Row(table_type))),
             other => Type::List(Type::Any.into()).expect(&other, list.span).map(|()| (expr, Type::Any)),
         }
     }

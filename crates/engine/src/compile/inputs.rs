@@ -161,8 +161,10 @@ impl Compiler<'_> {
 
     fn named_numbers(&mut self, table: &tree::Name) -> Result<Vec<(smol_str::SmolStr, Value)>> {
         match self.name(&table.text, table.span)?.ty {
-            Type::Table(shape) if matches!(shape.columns[..], [(_, Type::Word(_)), (_, Type::Number), ..]) => {
-                let rows = shape.table.rows.iter().map(Value::entries);
+            Type::Table(table_type)
+                if matches!(table_type.columns[..], [(_, Type::Word(_)), (_, Type::Number), ..]) =>
+            {
+                let rows = table_type.table.rows.iter().map(Value::entries);
                 Ok(rows.map(|row| (row[0].to_string().into(), row[1].clone())).collect())
             }
             Type::Any if self.is_trial() => Ok(vec![]),
@@ -170,15 +172,15 @@ impl Compiler<'_> {
         }
     }
 
-    fn kind(&mut self, kind: &tree::Kind, span: Span) -> Result<Kind> {
+    fn kind(&mut self, kind: &tree::WrittenKind, span: Span) -> Result<Kind> {
         Ok(match kind {
-            &tree::Kind::Number { least, most, whole } => Kind::Number { least, most, whole },
-            tree::Kind::Flag => Kind::Flag,
-            tree::Kind::Dice => Kind::Dice,
-            tree::Kind::Word => Kind::Word,
-            tree::Kind::Character => Kind::Character,
-            tree::Kind::List(entry) => Kind::List { of: Box::new(self.kind(entry, span)?) },
-            tree::Kind::OneOf(written) => {
+            &tree::WrittenKind::Number { least, most, whole } => Kind::Number { least, most, whole },
+            tree::WrittenKind::Flag => Kind::Flag,
+            tree::WrittenKind::Dice => Kind::Dice,
+            tree::WrittenKind::Word => Kind::Word,
+            tree::WrittenKind::Character => Kind::Character,
+            tree::WrittenKind::List(entry) => Kind::List { of: Box::new(self.kind(entry, span)?) },
+            tree::WrittenKind::OneOf(written) => {
                 let mut choices = Vec::new();
                 for choice in written {
                     match self.fixed(choice)? {

@@ -2,26 +2,34 @@
 
 use super::contents::Space;
 use super::scope::{Compiler, Mode};
-use super::types::{Shape, Type, Typed};
+use super::types::{TableType, Type, Typed};
 use crate::base::error::{Error, Result};
 use crate::base::source::Span;
 use crate::base::wording::{counted, folded, quoted, suggestion};
-use crate::program::{Expr, Look, Op};
+use crate::program::{Expr, KeyKind, Look, Op};
 use crate::syntax::tree::{self, Form, Item, Name};
 use crate::value::{Function, Operator, Value};
 
-fn cell(row: Expr, shape: &Shape, column: usize, span: Span) -> Typed {
+fn cell(row: Expr, table_type: &TableType, column: usize, span: Span) -> Typed {
     let place = Expr::Const((column as i64 + 1).into());
-    Typed::new(Expr::node(Op::Apply(Function::Entry), vec![row, place], span), shape.columns[column].1.clone())
+    Typed::new(Expr::node(Op::Apply(Function::Entry), vec![row, place], span), table_type.columns[column].1.clone())
+}
+
+fn key_kind(key: &Typed) -> KeyKind {
+    match key.ty {
+        Type::Character => KeyKind::Character,
+        Type::Any | Type::List(_) => KeyKind::Either,
+        _ => KeyKind::Word,
+    }
 }
 
 impl Compiler<'_> {
     pub fn contains(&mut self, left: &tree::Expr, right: &tree::Expr, span: Span) -> Result<Typed> {
         let (value, holder) = (self.expr(left)?, self.expr(right)?);
         let expr = match (&holder.ty, holder.expr) {
-            (Type::Table(shape), _) => {
-                shape.columns[0].1.or(&value.ty, left.span)?;
-                Expr::node(Op::Has(shape.table.clone()), vec![value.expr], span)
+            (Type::Table(table_type), _) => {
+                table_type.columns[0].1.or(&value.ty, left.span)?;
+                Expr::node(Op::Has(table_type.table.clone()), vec![value.expr], span)
             }
             // A range is compared with, not counted out, so that it may be of any size.
             (_, Expr::Node(Op::Apply(Function::Range), ends, _)) => {
@@ -62,13 +70,13 @@ impl Compiler<'_> {
                 arguments.push(key.expr);
                 Ok(Typed::new(Expr::Node(Op::Look(Look::Field), arguments, span), ty))
             }
-            (_, Type::Table(shape)) => {
-                self.comparable(&shape.columns[0].1, &key.ty, right.span)?;
-                let row = Expr::node(Op::Row(shape.table.clone()), vec![key.expr], span);
-                Ok(if shape.columns.len() == 2 {
-                    cell(row, &shape, 1, span)
+            (_, Type::Table(table_type)) => {
+                self.comparable(&table_type.columns[0].1, &key.ty, right.span)?;
+                let row = Expr::node(Op::Row(table_type.table.clone()), vec![key.expr], span);
+                Ok(if table_type.columns.len() == 2 {
+                    cell(row, &table_type, 1, span)
                 } else {
-                    Typed::new(row, Type::Row(shape))
+                    Typed::new(row, Type::Row(table_type))
                 })
             }
             (list, Type::List(entry)) => {
@@ -94,11 +102,11 @@ impl Compiler<'_> {
         }
         let Typed { expr, ty } = self.expr(owner)?;
         match ty {
-            Type::Row(shape) => match shape.columns.iter().position(|column| column.0 == name.text) {
-                Some(column) => Ok(cell(expr, &shape, column, span)),
+            Type::Row(table_type) => match table_type.columns.iter().position(|column| column.0 == name.text) {
+                Some(column) => Ok(cell(expr, &table_type, column, span)),
                 None => {
-                    let message = format!("the table `{}` has no column {}", shape.table.name, quoted(&name.text));
-                    let columns = shape.columns.iter().map(|column| column.0.as_str());
+                    let message = format!("the table `{}` has no column {}", table_type.table.name, quoted(&name.text));
+                    let columns = table_type.columns.iter().map(|column| column.0.as_str());
                     Err(Error::syntax(name.span, message).with_hint(suggestion(&name.text, columns)))
                 }
             },
@@ -150,7 +158,9 @@ impl Compiler<'_> {
                 format!("`{name}` is kept by {}, not {}", counted(keys.len(), "key"), arguments.len()),
             ));
         }
-        let keys = arguments.iter().map(|key| Ok(self.expr(key)?.expr)).collect::<Result<_>>()?;
+        let keys = arguments.iter().map(|key| self.expr(key)).collect::<Result<Vec<_>>>()?;
+        self.memory_keys.push((name.clone(), keys.iter().map(key_kind).collect()));
+        let keys = keys.into_iter().map(|key| key.expr).collect();
         Ok(Typed::new(Expr::Node(Op::Look(Look::Memory(name)), keys, span), self.declared_type(index)?))
     }
 

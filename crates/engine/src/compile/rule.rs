@@ -4,9 +4,9 @@ use super::calls::{check_count, is_built_in};
 use super::contents::{Contents, Space};
 use super::scope::{Binding, Compiler, Mode, skill_of};
 use super::types::{Type, Typed};
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::source::Span;
-use crate::program::{Act, Expr, Input, Op, Rule, Statement, slots};
+use crate::program::{Act, Expr, Input, Op, Role, Rule, Statement, slots};
 use crate::syntax::tree::{Declaration, Item};
 use crate::value::Operator;
 
@@ -48,7 +48,7 @@ pub fn check_declaration(book: &Contents, index: usize) -> Result<()> {
             compiler.is_part_alone = true;
             let tried = compiler.splice_part(index, name, vec![Binding::Fixed(unknown); parameters.len()], &mut vec![]);
             // A part may lean on names from the rule that uses it, and is then checked there.
-            tried.or_else(|fault| if fault.cause().starts_with("nothing is called") { Ok(()) } else { Err(fault) })
+            tried.or_else(|fault| if fault.kind() == ErrorKind::UnknownName { Ok(()) } else { Err(fault) })
         }
         _ => Ok(()),
     };
@@ -67,10 +67,11 @@ impl Compiler<'_> {
             return Err(error.with_hint("end it with `succeed 'word'`, `fail 'word'` or `finish 'word'`"));
         }
         let headline = self.headline()?;
-        let inputs = std::mem::take(&mut self.inputs)
+        let mut inputs = std::mem::take(&mut self.inputs)
             .into_iter()
             .map(|draft| self.finish_input(draft))
             .collect::<Result<Vec<_>>>()?;
+        self.give_roles(&mut inputs);
         let mut values = std::mem::take(&mut self.values);
         for value in &mut values {
             value.words = self.words_in_order(value.slot, name.span)?;
@@ -79,6 +80,7 @@ impl Compiler<'_> {
             id: format_smolstr!("{}/{}", self.book.id, name.text),
             skill: skill_of(&name.text).into(),
             heading: format!("{title} ({})", self.book.title()),
+            game: self.book.title().into(),
             title: title.clone(),
             name_span: name.span,
             prose: *prose,
@@ -98,8 +100,23 @@ impl Compiler<'_> {
             house_rules: self.house_rules(),
             uses: std::mem::take(&mut self.used),
             outcomes_written: self.variables[slots::OUTCOME].ty.words().cloned().unwrap_or_default(),
+            memory_keys: std::mem::take(&mut self.memory_keys),
             sources: self.book.sources.clone(),
         })
+    }
+
+    /// The book's own choices come first, so that a usual name may be given to another role.
+    fn give_roles(&self, inputs: &mut [Input]) {
+        let chosen = Role::ALL
+            .into_iter()
+            .flat_map(|role| self.book.names_for_role(role.name()).iter().map(move |name| (role, name.text.as_str())));
+        for (role, name) in chosen.chain(Role::ALL.map(|role| (role, role.name()))) {
+            if inputs.iter().all(|input| input.role != Some(role))
+                && let Some(input) = inputs.iter_mut().find(|input| input.name == name && input.role.is_none())
+            {
+                input.role = Some(role);
+            }
+        }
     }
 
     fn headline(&mut self) -> Result<Option<Expr>> {

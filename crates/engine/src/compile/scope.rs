@@ -7,7 +7,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits;
 use crate::base::source::Span;
 use crate::base::wording::{nearest, quoted};
-use crate::program::{Expr, Look, Mark, Op, Output, Slot, slots};
+use crate::program::{Expr, KeyKind, Look, Mark, Op, Output, Slot, slots};
 use crate::syntax::tree::{self, Example, Item};
 use crate::value::Value;
 
@@ -72,6 +72,7 @@ pub struct Compiler<'a> {
     /// A part is being tried with no rule round it, so an unknown name is no fault and needs no near miss.
     pub is_part_alone: bool,
     pub retired: Option<SmolStr>,
+    pub memory_keys: Vec<(SmolStr, Vec<KeyKind>)>,
 }
 
 impl<'a> Compiler<'a> {
@@ -101,12 +102,13 @@ impl<'a> Compiler<'a> {
             secret: false,
             is_part_alone: false,
             retired: None,
+            memory_keys: vec![],
         };
         for (slot, name) in slots::NAMES.into_iter().enumerate() {
             let ty = match slot {
                 slots::TOTAL => Type::Number,
                 slots::OUTCOME => Type::Word(Some([].into())),
-                slots::SUCCESS => Type::Flag,
+                slots::SUCCESS | slots::FORCED => Type::Flag,
                 slots::SUBJECT => Type::Word(None),
                 slots::TASK => Type::Any,
                 slots::ACTORS | slots::TARGETS => Type::List(Type::Character.into()),
@@ -270,9 +272,9 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn unknown(&self, name: &str, span: Span) -> Error {
-        let fault = Error::syntax(span, format!("nothing is called {} here", quoted(name)));
+        let message = format!("nothing is called {} here", quoted(name));
         if self.is_part_alone {
-            return fault;
+            return Error::new(ErrorKind::UnknownName, message);
         }
         let locals = self.scope[self.function_from.unwrap_or(0)..].iter().map(|(name, _)| name.as_str());
         let inputs = self.inputs.iter().map(|draft| draft.input.name.as_str()).filter(|_| self.function_from.is_none());
@@ -284,7 +286,7 @@ impl<'a> Compiler<'a> {
             Some(near) => format!("did you mean `{near}`?"),
             None => format!("declare it with `input` or `let`, or write '{name}' for a word"),
         };
-        fault.with_hint(hint)
+        Error::syntax(span, message).with_hint(hint)
     }
 }
 

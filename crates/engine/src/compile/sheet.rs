@@ -1,13 +1,14 @@
-use super::contents::{Contents, Space};
+use super::contents::Contents;
 use super::scope::{Compiler, Mode};
 use super::types::Type;
 use crate::base::error::{Error, Result};
+use crate::base::limits;
 use crate::base::wording::{quoted, suggestion};
-use crate::program::{Expr, Field, Input, Memory, Sheet};
+use crate::program::{Expr, Field, Input, Memory, Role, Sheet, USUAL_CHECK, USUAL_REST_MINUTES};
 use crate::syntax::tree::{self, Declaration, Item, Name};
 
 pub fn compile_sheet(book: &Contents) -> Result<Sheet> {
-    let mut sheet = Sheet::default();
+    let mut sheet = Sheet { check: USUAL_CHECK.into(), rest_minutes: USUAL_REST_MINUTES, ..Sheet::default() };
     for index in 0..book.entries.len() {
         let mut compiler = Compiler::new(book, vec![]);
         let added = compiler.add_to(&mut sheet, index).and_then(|()| compiler.doubt.take().map_or(Ok(()), Err));
@@ -33,13 +34,17 @@ impl Compiler<'_> {
                 sheet.memories.insert(name.text.clone(), memory);
             }
             Item::Reroll(value) => sheet.reroll = Some((name.text.clone(), self.fixed(value)?.0)),
-            Item::Train if self.book.find(Space::Rule, &name.text).is_none() => {
-                let hint = suggestion(&name.text, self.book.names(Space::Rule));
-                return Err(
-                    Error::syntax(name.span, format!("there is no rule {}", quoted(&name.text))).with_hint(hint)
-                );
+            Item::Train => sheet.train = Some(self.book.rule_named(name)?),
+            Item::Role(rules) if name.text == USUAL_CHECK => sheet.check = self.book.rule_named(&rules[0])?,
+            Item::Role(_) if Role::ALL.iter().all(|role| role.name() != name.text) => {
+                let known = Role::ALL.map(Role::name).into_iter().chain([USUAL_CHECK]);
+                return Err(Error::syntax(name.span, format!("there is no role {}", quoted(&name.text)))
+                    .with_hint(suggestion(&name.text, known)));
             }
-            Item::Train => sheet.train = Some(name.text.clone()),
+            Item::Rest(length) => match self.fixed(length)?.0.as_i64() {
+                Some(minutes @ 1..=limits::GAME_TIME) => sheet.rest_minutes = minutes,
+                _ => return Err(Error::syntax(length.span, "a rest lasts a whole number of minutes, from 1")),
+            },
             _ => {}
         }
         Ok(())

@@ -5,7 +5,7 @@ use super::types::{Type, Typed};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::source::Span;
 use crate::base::wording::{quoted, suggestion};
-use crate::program::{Act, Expr, Op, Output, Remember, Slot, Statement, slots};
+use crate::program::{Act, Expr, Op, Output, Remember, Say, SayKind, Slot, Statement, slots};
 use crate::syntax::tree::{self, Action, Change, Item, Name};
 use crate::value::{Operator, Value};
 
@@ -63,13 +63,26 @@ impl Compiler<'_> {
                 Act::Stop
             }
             Action::Refuse { text, by_the_game } => {
-                let kind = if *by_the_game { ErrorKind::Forbidden } else { ErrorKind::BadInput };
-                Act::Refuse { kind, text: self.telling(text)?, inputs: self.guard.clone() }
+                let (text, inputs) = (self.telling(text)?, self.guard.clone());
+                if !by_the_game {
+                    return Ok(Some(Act::Refuse { kind: ErrorKind::BadInput, text, inputs }));
+                }
+                let overruled = Act::Say(Say { text: text.clone(), kind: SayKind::Overruled });
+                let [overruled, refused] = [overruled, Act::Refuse { kind: ErrorKind::Forbidden, text, inputs }]
+                    .map(|act| vec![Statement { act, span }]);
+                Act::If(Expr::Slot(slots::FORCED), overruled, refused)
             }
             Action::Need(name) => {
                 Act::Need(self.input_slot(&name.text).ok_or_else(|| self.unknown(&name.text, name.span))?)
             }
-            Action::Say(text) => Act::Say(self.telling(text)?),
+            Action::Say { text, comparing } => {
+                let mut number = |side| self.in_mode(Mode::Telling, |this| this.typed(side, Type::Number));
+                let kind = match comparing.as_deref() {
+                    Some([total, against]) => SayKind::Comparison(Box::new([number(total)?, number(against)?])),
+                    None => SayKind::Plain,
+                };
+                Act::Say(Say { text: self.telling(text)?, kind })
+            }
             Action::Tell(text) => Act::Tell(self.next_told(), self.telling(text)?),
             Action::Remember(remember) => Act::Remember(Box::new(self.remember(remember)?)),
             Action::Pause { text, chance, stopped } => {
@@ -85,7 +98,10 @@ impl Compiler<'_> {
                 self.mark(mark);
                 let Some(when) = &mark.when else { return Ok(None) };
                 self.weigh(mark.text.len() / 100, span)?;
-                let say = Act::Say(Expr::Const(format!("{}: {}", mark.kind.title(), mark.text).as_str().into()));
+                let say = Act::Say(Say {
+                    text: Expr::Const(Value::Text(mark.text.clone())),
+                    kind: SayKind::Ruling(mark.kind),
+                });
                 Act::If(
                     self.in_mode(Mode::Telling, |this| this.typed(when, Type::Flag))?,
                     vec![Statement { act: say, span }],
@@ -230,7 +246,8 @@ impl Compiler<'_> {
     }
 
     fn remember(&mut self, remember: &tree::Remember) -> Result<Remember> {
-        let tree::Remember { place, change, value, lasting } = remember;
+        let tree::Remember { place, change, value, lasting, then } = remember;
+        let then = then.as_ref().map(|rule| self.book.rule_named(rule)).transpose()?;
         let Typed { expr, ty } = self.in_mode(Mode::Source, |this| this.keys_in_view(place))?;
         let Expr::Node(Op::Look(look), keys, _) = expr else {
             return Err(Error::syntax(place.span, "only a memory or a sheet's field can be remembered")
@@ -250,7 +267,7 @@ impl Compiler<'_> {
             }
             let lasting =
                 lasting.as_ref().map(|(kind, amount)| Ok((*kind, this.typed(amount, Type::Number)?))).transpose()?;
-            Ok(Remember { place: look, keys, change: *change, value: typed.expr, lasting })
+            Ok(Remember { place: look, keys, change: *change, value: typed.expr, lasting, then })
         })
     }
 

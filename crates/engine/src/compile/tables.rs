@@ -4,12 +4,12 @@ use smol_str::SmolStr;
 
 use super::expressions::listable;
 use super::scope::{Compiler, Mode};
-use super::types::{Shape, Type, Typed};
+use super::types::{TableType, Type, Typed};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::source::Span;
 use crate::base::wording::counted;
-use crate::program::{Expr, Pure, Table, eval};
+use crate::program::{Expr, LookupTable, Pure, eval};
 use crate::syntax::tree::{self, Form, Item, Joint, Name};
 use crate::value::Value;
 
@@ -95,7 +95,7 @@ impl Compiler<'_> {
             Item::Amend(rows) => &rows[..],
             _ => &[],
         });
-        let mut table = Table::new(entry.declaration.name.text.clone());
+        let mut table = LookupTable::new(entry.declaration.name.text.clone());
         let mut columns: Vec<_> = columns.iter().map(|name| (name.text.clone(), Type::Any)).collect();
         for (row, replace) in rows.iter().map(|row| (row, false)).chain(amended.map(|row| (row, true))) {
             let span = row[0].span.to(row[row.len() - 1].span);
@@ -135,6 +135,6 @@ impl Compiler<'_> {
             }
         }
         let rows = Expr::Const(table.rows.clone().into());
-        Ok(Typed::new(rows, Type::Table(Arc::new(Shape { table: Arc::new(table), columns }))))
+        Ok(Typed::new(rows, Type::Table(Arc::new(TableType { table: Arc::new(table), columns }))))
     }
 }

@@ -5,7 +5,7 @@ use smol_str::SmolStr;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::source::Span;
-use crate::program::{Expr, Kind, Table};
+use crate::program::{Expr, Kind, LookupTable};
 use crate::value::Value;
 
 /// The words that something can be, each with the place where it was written.
@@ -23,13 +23,13 @@ pub enum Type {
     Dice,
     Character,
     List(Arc<Type>),
-    Row(Arc<Shape>),
-    Table(Arc<Shape>),
+    Row(Arc<TableType>),
+    Table(Arc<TableType>),
 }
 
 #[derive(Debug)]
-pub struct Shape {
-    pub table: Arc<Table>,
+pub struct TableType {
+    pub table: Arc<LookupTable>,
     pub columns: Vec<(SmolStr, Type)>,
 }
 
@@ -113,7 +113,7 @@ impl Type {
             (Self::Word(_) | Self::Text, Self::Word(_) | Self::Text) => Self::Text,
             (Self::List(own), Self::List(more)) => Self::List(Arc::new(own.or(more, span)?)),
             (Self::Row(own), Self::Row(more)) | (Self::Table(own), Self::Table(more)) if !Arc::ptr_eq(own, more) => {
-                let [own, more] = [own, more].map(|shape| &shape.table.name);
+                let [own, more] = [own, more].map(|table_type| &table_type.table.name);
                 return Err(Error::syntax(
                     span,
                     format!("the tables `{own}` and `{more}` cannot stand for each other"),

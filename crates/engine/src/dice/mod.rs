@@ -8,4 +8,4 @@ mod throw;
 pub use pool::Pool;
 pub use source::{DiceSource, Die, Face, Generator, HandThrown, Wanted};
 pub use term::{Condition, Explosion, Keep, Modifiers, Sort, Term, kept_range};
-pub use throw::{Tray, keep};
+pub use throw::{DiceThrower, keep};

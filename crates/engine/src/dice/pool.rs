@@ -44,6 +44,11 @@ impl Pool {
         }
     }
 
+    /// The dice that a player picks up, with nothing added to them.
+    pub fn picked_up(&self) -> String {
+        format!("{:#}", Self { offset: 0, ..self.clone() })
+    }
+
     pub fn count(&self) -> i64 {
         self.terms.iter().map(|term| term.count as i64).sum()
     }

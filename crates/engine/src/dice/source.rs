@@ -76,6 +76,10 @@ pub trait DiceSource {
     /// Called before each pool is thrown, with its label if it has one.
     fn next_throw(&mut self, _pool: &super::Pool, _label: Option<&str>) {}
 
+    /// Called before that in a campaign, with whether the pool is the actor's own.
+    #[doc(hidden)]
+    fn next_is_own(&mut self, _own: bool) {}
+
     /// Called once the request has thrown all its dice.
     fn finish(&mut self) -> Result<()> {
         Ok(())
@@ -135,12 +139,18 @@ pub struct HandThrown<'a> {
     faces: &'a [i64],
     used: usize,
     last: Option<Die>,
+    owed: Option<Wanted>,
 }
 
 impl<'a> HandThrown<'a> {
     /// Too few faces or too many are refused when they are used.
     pub fn new(faces: &'a [i64]) -> Self {
-        Self { faces, used: 0, last: None }
+        Self { faces, used: 0, last: None, owed: None }
+    }
+
+    /// The throw at which the faces ran out, if they did.
+    pub fn owed(&self) -> Option<Wanted> {
+        self.owed
     }
 
     /// Whether every face has been used.
@@ -151,7 +161,10 @@ impl<'a> HandThrown<'a> {
 
 impl DiceSource for HandThrown<'_> {
     fn face(&mut self, wanted: &Wanted) -> Result<i64> {
-        let Some(&face) = self.faces.get(self.used) else { refuse!(FaceOwed, "{wanted}: one more face is needed") };
+        let Some(&face) = self.faces.get(self.used) else {
+            self.owed = Some(*wanted);
+            refuse!(FaceOwed, "{wanted}: one more face is needed")
+        };
         self.used += 1;
         self.last = Some(wanted.die);
         Ok(face)

@@ -7,8 +7,8 @@ use crate::base::error::{Result, refuse};
 use crate::base::limits;
 
 /// Throws pools, and keeps every face of one request.
-pub struct Tray<'a> {
-    source: &'a mut dyn DiceSource,
+pub struct DiceThrower<'a> {
+    pub source: &'a mut dyn DiceSource,
     pub faces: Vec<Face>,
     dice: usize,
 }
@@ -16,7 +16,7 @@ pub struct Tray<'a> {
 /// A die of a term, once it has come to rest.
 struct Rested {
     value: i64,
-    /// Its throws, as places in the tray's faces.
+    /// Its throws, as places in the thrower's faces.
     throws: std::ops::Range<usize>,
     from_explosion: bool,
 }
@@ -30,7 +30,7 @@ pub fn keep<T: Ord>(keeps: &[Keep], count: usize, value: impl Fn(usize) -> T) ->
     kept
 }
 
-impl<'a> Tray<'a> {
+impl<'a> DiceThrower<'a> {
     pub fn new(source: &'a mut dyn DiceSource) -> Self {
         Self { source, faces: Vec::new(), dice: 0 }
     }

@@ -16,7 +16,7 @@ impl Host for Loaded {
         &mut self.steps
     }
 
-    fn throw(&mut self, pool: &Pool, _: &Value) -> Result<i64> {
+    fn throw(&mut self, pool: &Pool, _: &Value, _: &Value) -> Result<i64> {
         if !pool.terms.iter().all(|term| term.is_sum()) {
             refuse!(Arithmetic, "the ends of these dice are not known");
         }

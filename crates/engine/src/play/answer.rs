@@ -2,6 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
+use super::Explanation;
 use crate::base::named::Named;
 use crate::dice::Face;
 use crate::program::{Expr, Look};
@@ -28,6 +29,22 @@ pub struct Answer {
     pub explanation: Vec<String>,
 }
 
+impl Answer {
+    /// For a check that was stored.
+    #[doc(hidden)]
+    pub fn explained(
+        rule: SmolStr,
+        outcome: SmolStr,
+        success: Option<bool>,
+        total: Value,
+        values: Named<Value>,
+        dice: Vec<Face>,
+        explanation: &Explanation,
+    ) -> Self {
+        Self { rule, outcome, success, total, values, dice, explanation: explanation.lines() }
+    }
+}
+
 /// A rolled expression.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
@@ -47,19 +64,8 @@ pub struct Played<'a> {
     pub answer: Answer,
     pub effects: Vec<Effect>,
     pub pause: Option<Pause<'a>>,
-    /// How many lines of the explanation, and how many effects, came before the last pause that was passed.
+    /// How many steps of the explanation, and how many effects, came before the last pause that was passed.
     pub resumed_at: (usize, usize),
-    /// What does not depend on the hidden inputs, if any were named.
-    pub open: Option<OpenPart>,
-}
-
-pub struct OpenPart {
-    /// For each line of the explanation but the last, whether it is open.
-    pub lines: Vec<bool>,
-    /// The same for each throw.
-    pub throws: Vec<bool>,
-    pub result: String,
-    pub total: bool,
 }
 
 /// A `remember` or `forget` that was reached, with all its keys known.
@@ -69,6 +75,8 @@ pub struct Effect {
     pub change: Change,
     pub value: Value,
     pub lasting: Option<(Lasting, i64)>,
+    /// The rule that runs when its time is up.
+    pub then: Option<SmolStr>,
     /// Whether it depends on a hidden input.
     pub hidden: bool,
 }

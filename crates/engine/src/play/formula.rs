@@ -2,13 +2,17 @@ use super::Roll;
 use crate::base::error::Result;
 use crate::base::wording::listed;
 use crate::compile::Formula;
-use crate::dice::{DiceSource, Pool, Tray};
+use crate::dice::{DiceSource, DiceThrower, Pool};
 use crate::program::{Host, Op, eval};
 use crate::value::{Function, Operator, Value};
 
 /// With `heading`, the roll is also explained.
 pub fn roll(formula: &Formula, dice: &mut dyn DiceSource, heading: Option<&str>) -> Result<Roll> {
-    let mut host = Thrower { tray: Tray::new(dice), lines: heading.map(|heading| vec![heading.to_owned()]), steps: 0 };
+    let mut host = FormulaHost {
+        thrower: DiceThrower::new(dice),
+        lines: heading.map(|heading| vec![heading.to_owned()]),
+        steps: 0,
+    };
     let frame = &mut [Value::Null; Formula::SLOTS];
     let exact = eval(&formula.total, frame, &mut host)?;
     let total = match exact {
@@ -28,7 +32,7 @@ pub fn roll(formula: &Formula, dice: &mut dyn DiceSource, heading: Option<&str>)
             None => format!("Total: {total} ({exact:#}, rounded down)"),
         });
     }
-    Ok(Roll { total, success, dice: host.tray.finish()?, explanation: host.lines.unwrap_or_default() })
+    Ok(Roll { total, success, dice: host.thrower.finish()?, explanation: host.lines.unwrap_or_default() })
 }
 
 fn verdict(left: &Value, operator: Operator, right: &Value) -> String {
@@ -44,21 +48,21 @@ fn verdict(left: &Value, operator: Operator, right: &Value) -> String {
     format!("{}: {left:#} is {not}{relation}{right:#}.", if holds { "Success" } else { "Failure" })
 }
 
-struct Thrower<'a> {
-    tray: Tray<'a>,
+struct FormulaHost<'a> {
+    thrower: DiceThrower<'a>,
     lines: Option<Vec<String>>,
     steps: u64,
 }
 
-impl Host for Thrower<'_> {
+impl Host for FormulaHost<'_> {
     fn steps(&mut self) -> &mut u64 {
         &mut self.steps
     }
 
-    fn throw(&mut self, pool: &Pool, label: &Value) -> Result<i64> {
-        let Some(lines) = &mut self.lines else { return self.tray.throw(pool, label.as_str(), None) };
+    fn throw(&mut self, pool: &Pool, label: &Value, _whose: &Value) -> Result<i64> {
+        let Some(lines) = &mut self.lines else { return self.thrower.throw(pool, label.as_str(), None) };
         let mut line = label.as_str().map_or(String::new(), |label| format!("{label}   "));
-        let total = self.tray.throw(pool, label.as_str(), Some(&mut line))?;
+        let total = self.thrower.throw(pool, label.as_str(), Some(&mut line))?;
         let notes: Vec<String> = pool.terms.iter().flat_map(|term| term.in_words()).collect();
         lines.push(if notes.is_empty() { line } else { format!("{line}   ({})", notes.join("; ")) });
         // A repeated roll of no dice would otherwise fill the explanation without meeting the limit on faces.

@@ -1,45 +1,80 @@
 use smol_str::SmolStr;
 
+use super::explanation::{Addend, MarkedStep, Step, Sum, Throw, start_of_throw, write_terms};
 use crate::base::error::{Result, refuse};
 use crate::base::limits;
-use crate::dice::{Pool, Tray};
-use crate::program::{Expr, Host, Op, Slot, eval, holds};
+use crate::dice::{DiceThrower, Pool};
+use crate::program::{Expr, Host, Op, Slot, eval, holds, is_own_throw};
 use crate::value::{Operator, Value, negate};
-
-/// A named term of a sum. With no name it is told as a bare number.
-type Term = (SmolStr, Value);
 
 /// Throws a rule's dice and keeps its explanation.
 pub struct Narrator<'a> {
-    pub tray: Tray<'a>,
+    pub thrower: DiceThrower<'a>,
     pub lines: Vec<String>,
-    pub throws: usize,
+    /// The lines after the title as typed steps, where those are wanted.
+    pub steps: Option<Vec<MarkedStep>>,
+    /// How many of the steps are known to be open or hidden.
+    marked: usize,
+    /// The terms that the line being written has listed.
+    listed: std::ops::Range<usize>,
     names: &'a [SmolStr],
     /// The terms of every sum so far, end to end, and each itemised slot's share of them.
-    terms: Vec<Term>,
+    terms: Vec<Addend>,
     sums: Vec<(Slot, std::ops::Range<usize>)>,
-    steps: u64,
+    work: u64,
     bytes: usize,
 }
 
 impl<'a> Narrator<'a> {
-    pub fn new(tray: Tray<'a>, names: &'a [SmolStr]) -> Self {
+    pub fn new(thrower: DiceThrower<'a>, names: &'a [SmolStr], in_steps: bool) -> Self {
         Self {
-            tray,
+            thrower,
             lines: Vec::with_capacity(8),
-            throws: 0,
+            steps: in_steps.then(Vec::new),
+            marked: 0,
+            listed: 0..0,
             names,
             terms: Vec::with_capacity(8),
             sums: vec![],
-            steps: 0,
+            work: 0,
             bytes: 0,
         }
     }
 
-    pub fn say(&mut self, line: String) -> Result<()> {
+    pub fn add(&mut self, step: Step) -> Result<()> {
+        self.add_line(step.words(), |_, _| step)
+    }
+
+    /// Adds a line that is already in words. Its step is made only if steps are wanted, since most checks need none.
+    #[inline]
+    fn add_line(&mut self, line: String, step: impl FnOnce(&Self, &str) -> Step) -> Result<()> {
         self.spend(line.len())?;
+        if self.steps.is_some() {
+            let step = step(self, &line);
+            self.steps.get_or_insert_default().push(MarkedStep { step, hidden: false });
+        }
         self.lines.push(line);
         Ok(())
+    }
+
+    /// Adds the text that was last written. If it lists the terms of a sum, its step keeps them apart.
+    pub fn say(&mut self, line: String) -> Result<()> {
+        self.add_line(line, |this, line| {
+            let (terms, mut listed) = (this.terms[this.listed.clone()].to_vec(), String::new());
+            write_terms(&terms, &mut listed);
+            match line.rsplit_once(&listed).filter(|_| !terms.is_empty()) {
+                Some((before, after)) => Step::Sum(Sum { before: before.to_owned(), terms, after: after.to_owned() }),
+                None => Step::Said(line.to_owned()),
+            }
+        })
+    }
+
+    /// Marks the steps that have been added since the last call.
+    pub fn mark(&mut self, hidden: bool) {
+        if let Some(steps) = &mut self.steps {
+            steps[self.marked..].iter_mut().for_each(|step| step.hidden = hidden);
+            self.marked = steps.len();
+        }
     }
 
     pub fn spend(&mut self, bytes: usize) -> Result<()> {
@@ -55,6 +90,7 @@ impl<'a> Narrator<'a> {
     }
 
     pub fn text(&mut self, text: &Expr, frame: &mut [Value]) -> Result<String> {
+        self.listed = 0..0;
         let mut line = String::with_capacity(96);
         text.write(frame, self, &mut line)?;
         Ok(line)
@@ -64,7 +100,7 @@ impl<'a> Narrator<'a> {
     pub fn itemise(&mut self, slot: Slot, sum: &Expr, frame: &mut [Value]) -> Result<Value> {
         let start = self.terms.len();
         let total = self.add_terms(sum, false, frame)?;
-        self.spend((self.terms.len() - start) * size_of::<Term>())?;
+        self.spend((self.terms.len() - start) * size_of::<Addend>())?;
         self.sums.retain(|sum| sum.0 != slot);
         self.sums.push((slot, start..self.terms.len()));
         Ok(total)
@@ -93,7 +129,7 @@ impl<'a> Narrator<'a> {
                 match self.terms_of(*slot).filter(|own| self.terms[own.clone()].iter().any(|term| !term.0.is_empty())) {
                     Some(own) => {
                         for index in own {
-                            self.terms.push((self.terms[index].0.clone(), signed(&self.terms[index].1)?));
+                            self.terms.push(Addend(self.terms[index].0.clone(), signed(&self.terms[index].1)?));
                         }
                         return Ok(value);
                     }
@@ -107,7 +143,7 @@ impl<'a> Narrator<'a> {
             _ => SmolStr::default(),
         };
         if matches!(value, Value::Whole(..=-1 | 1..) | Value::Fraction(_)) {
-            self.terms.push((name, signed(&value)?));
+            self.terms.push(Addend(name, signed(&value)?));
         }
         Ok(value)
     }
@@ -115,41 +151,31 @@ impl<'a> Narrator<'a> {
 
 impl Host for Narrator<'_> {
     fn steps(&mut self) -> &mut u64 {
-        &mut self.steps
+        &mut self.work
     }
 
-    fn throw(&mut self, pool: &Pool, label: &Value) -> Result<i64> {
+    fn throw(&mut self, pool: &Pool, label: &Value, whose: &Value) -> Result<i64> {
         let mut line = String::with_capacity(48);
         if !label.is_null() {
             label.tell(&mut line);
-            line.push_str("   ");
         }
-        let total = self.tray.throw(pool, label.as_str(), Some(&mut line))?;
-        self.throws += 1;
-        self.say(line)?;
+        let (label_end, first_face) = (line.len(), self.thrower.faces.len());
+        let own = self.steps.is_some() && is_own_throw(label, whose);
+        if self.steps.is_some() {
+            self.thrower.source.next_is_own(own);
+        }
+        let mut line = start_of_throw(line);
+        let total = self.thrower.throw(pool, label.as_str(), Some(&mut line))?;
+        self.add_line(line, |this, line| {
+            let (label, faces) = (line[..label_end].to_owned(), this.thrower.faces[first_face..].to_vec());
+            let throw = Throw { label, dice: pool.to_string(), faces, own, ..Throw::default() };
+            Step::Throw(Throw { line: (throw.words() != line).then(|| line.to_owned()), ..throw })
+        })?;
         Ok(total)
     }
 
-    /// "rank 4 + Perception 6 - rattled 2"
-    fn terms(&self, slot: Slot, total: &Value, out: &mut String) {
-        let terms = &self.terms[self.terms_of(slot).unwrap_or_default()];
-        if terms.is_empty() {
-            total.tell(out);
-        }
-        for (index, (name, amount)) in terms.iter().enumerate() {
-            let below_zero = amount.order(&Value::Whole(0)).is_lt();
-            let shown = if index > 0 && below_zero { negate(amount).unwrap_or_default() } else { amount.clone() };
-            out.push_str(if index == 0 {
-                ""
-            } else if below_zero {
-                " - "
-            } else {
-                " + "
-            });
-            if !name.is_empty() {
-                name.split('_').for_each(|word| out.extend([word, " "]));
-            }
-            shown.tell(out);
-        }
+    fn terms(&mut self, slot: Slot, total: &Value, out: &mut String) {
+        self.listed = self.terms_of(slot).unwrap_or_default();
+        if self.listed.is_empty() { total.tell(out) } else { write_terms(&self.terms[self.listed.clone()], out) }
     }
 }

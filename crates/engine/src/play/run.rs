@@ -1,45 +1,42 @@
+use super::explanation::{Comparison, Headline, MarkedExplanation, MarkedStep, Step, write_consequences};
 use super::narrator::Narrator;
-use super::secrecy::Secrecy;
-use super::{Answer, Effect, OpenPart, Pause, Played};
-use crate::base::error::{Error, ErrorKind, Result};
+use super::secrecy::{Hidden, Secrecy};
+use super::{Answer, Effect, Pause, Played};
+use crate::base::error::{Error, Result};
 use crate::base::named::Named;
 use crate::base::wording::sentence_case;
-use crate::dice::{DiceSource, Tray};
-use crate::program::{Act, Expr, Host, Remember, Rule, Slot, Statement, eval, holds, slots};
+use crate::dice::{DiceSource, DiceThrower};
+use crate::program::{Act, Expr, Host, Remember, Rule, Say, SayKind, Slot, Statement, eval, holds, slots};
 use crate::value::Value;
 
-#[derive(Clone, Default)]
-pub struct Options<'a> {
-    /// Passes over every `forbid`.
-    pub force: bool,
+/// How far a procedure goes.
+#[derive(Clone, Copy, Default)]
+pub struct Options {
     /// How many pauses to pass before waiting at one. With none, the rule runs to its end.
     pub pauses: Option<usize>,
     /// Stops the procedure at that pause, instead of waiting there.
     pub stop: bool,
-    /// The inputs that players may not learn.
-    pub hidden: Option<&'a [Slot]>,
-    /// The actor is an NPC.
-    pub by_npc: bool,
-    /// The hidden inputs are stand-ins, so the rule goes only as far as the actor's total.
-    pub unjudged: bool,
 }
 
 pub fn play<'a>(rule: &'a Rule, frame: Vec<Value>, dice: &mut dyn DiceSource, options: &Options) -> Result<Played<'a>> {
-    let mut run = Run {
-        rule,
-        frame,
-        options,
-        narrator: Narrator::new(Tray::new(dice), &rule.slot_names),
-        secrecy: options.hidden.map(|hidden| Secrecy::new(rule, hidden, options.by_npc)),
-        told: vec![],
-        effects: vec![],
-        pauses_met: 0,
-        resumed_at: (0, 0),
-    };
-    run.narrator.lines.push(rule.heading.clone());
-    run.narrator.lines.extend(rule.house_rules.iter().map(|change| format!("House rule: {change}")));
-    run.mark_lines(false);
-    run.block(&rule.body).and_then(|flow| run.finish(flow)).map_err(|fault| rule.locate(fault))
+    let mut run = Run::new(rule, frame, dice, *options, None);
+    run.to_end().and_then(|(headline, pause)| run.into_played(headline, pause)).map_err(|fault| rule.locate(fault))
+}
+
+/// As [`play`], with the explanation as typed steps too, each marked as open or hidden.
+pub fn play_in_steps<'a>(
+    rule: &'a Rule,
+    frame: Vec<Value>,
+    dice: &mut dyn DiceSource,
+    options: &Options,
+    hidden: &Hidden,
+) -> Result<(Played<'a>, MarkedExplanation)> {
+    let mut run = Run::new(rule, frame, dice, *options, Some(hidden));
+    let played = run.to_end().and_then(|(headline, pause)| {
+        let explanation = run.marked_explanation(&headline, pause.is_some());
+        Ok((run.into_played(headline, pause)?, explanation))
+    });
+    played.map_err(|fault| rule.locate(fault))
 }
 
 enum Flow<'a> {
@@ -50,7 +47,7 @@ enum Flow<'a> {
 }
 
 /// A consequence in words, with its place in the rule.
-struct Told {
+struct Consequence {
     order: usize,
     text: String,
     hidden: bool,
@@ -59,24 +56,40 @@ struct Told {
 struct Run<'a: 'r, 'r> {
     rule: &'a Rule,
     frame: Vec<Value>,
-    options: &'r Options<'r>,
+    options: Options,
     narrator: Narrator<'r>,
     secrecy: Option<Secrecy<'a>>,
-    told: Vec<Told>,
+    told: Vec<Consequence>,
     effects: Vec<Effect>,
     pauses_met: usize,
     resumed_at: (usize, usize),
+    headline_is_hidden: bool,
 }
 
-impl<'a> Run<'a, '_> {
-    fn hides(&self, expr: &Expr) -> bool {
-        self.secrecy.as_ref().is_some_and(|secrecy| secrecy.hides(expr))
+impl<'a: 'r, 'r> Run<'a, 'r> {
+    fn new(
+        rule: &'a Rule,
+        frame: Vec<Value>,
+        dice: &'r mut dyn DiceSource,
+        options: Options,
+        hidden: Option<&Hidden>,
+    ) -> Self {
+        Self {
+            rule,
+            frame,
+            options,
+            narrator: Narrator::new(DiceThrower::new(dice), &rule.slot_names, hidden.is_some()),
+            secrecy: hidden.map(|hidden| Secrecy::new(rule, hidden)),
+            told: vec![],
+            effects: vec![],
+            pauses_met: 0,
+            resumed_at: (0, 0),
+            headline_is_hidden: false,
+        }
     }
 
-    fn mark_lines(&mut self, hidden: bool) {
-        if let Some(secrecy) = &mut self.secrecy {
-            secrecy.mark_lines(&self.narrator, hidden);
-        }
+    fn hides(&self, expr: &Expr) -> bool {
+        self.secrecy.as_ref().is_some_and(|secrecy| secrecy.hides(expr))
     }
 
     #[inline]
@@ -91,9 +104,7 @@ impl<'a> Run<'a, '_> {
     fn block(&mut self, statements: &'a [Statement]) -> Result<Flow<'a>> {
         *self.narrator.steps() += statements.len() as u64;
         for Statement { act, span } in statements {
-            if self.options.unjudged
-                && self.secrecy.as_ref().is_some_and(|secrecy| secrecy.would_judge(act, &self.frame))
-            {
+            if self.secrecy.as_ref().is_some_and(|secrecy| secrecy.would_judge(act, &self.frame)) {
                 return Ok(Flow::Stop);
             }
             match self.statement(act).map_err(|fault| fault.at(*span))? {
@@ -112,7 +123,7 @@ impl<'a> Run<'a, '_> {
         run: impl FnOnce(&mut Self) -> Result<Flow<'a>>,
     ) -> Result<Flow<'a>> {
         let hidden = self.hides(by);
-        self.mark_lines(hidden);
+        self.narrator.mark(hidden);
         let Some(secrecy) = self.secrecy.as_mut().filter(|secrecy| hidden && !secrecy.steered) else {
             return run(self);
         };
@@ -132,7 +143,7 @@ impl<'a> Run<'a, '_> {
                 };
                 if let Some(secrecy) = &mut self.secrecy {
                     let hidden = secrecy.hides(value);
-                    secrecy.mark_lines(&self.narrator, hidden);
+                    self.narrator.mark(hidden);
                     secrecy.set(slot, hidden, &self.frame[slot]);
                 }
             }
@@ -150,29 +161,39 @@ impl<'a> Run<'a, '_> {
             Act::Repeat(body) => return self.turns(body, std::iter::repeat(None)),
             Act::Break => return Ok(Flow::Break),
             Act::Stop => return Ok(Flow::Stop),
-            Act::Say(text) => {
-                let line = self.text(text)?;
-                self.narrator.say(line)?;
-                self.mark_lines(self.hides(text));
-            }
+            Act::Say(say) => self.say(say)?,
             _ => return self.rare_statement(act),
         }
         Ok(Flow::Next)
     }
 
+    fn say(&mut self, Say { text, kind }: &Say) -> Result<()> {
+        let (line, mut hidden) = (self.text(text)?, self.hides(text));
+        match kind {
+            SayKind::Comparison(sides) if self.narrator.steps.is_some() => {
+                hidden |= sides.iter().any(|side| self.hides(side));
+                let (total, against) = (self.eval(&sides[0])?, self.eval(&sides[1])?);
+                self.narrator.add(Step::Comparison(Comparison { total, against, text: line }))?;
+            }
+            SayKind::Plain | SayKind::Comparison(_) => self.narrator.say(line)?,
+            SayKind::Ruling(kind) => self.narrator.add(Step::Ruling(*kind, line.into()))?,
+            SayKind::Overruled => {
+                hidden = true;
+                self.narrator.add(Step::Overruled(line))?;
+            }
+        }
+        self.narrator.mark(hidden);
+        Ok(())
+    }
+
     fn rare_statement(&mut self, act: &'a Act) -> Result<Flow<'a>> {
         match act {
-            Act::Refuse { kind: ErrorKind::Forbidden, text, .. } if self.options.force => {
-                let line = format!("Overruled: {}", self.text(text)?);
-                self.narrator.say(line)?;
-                self.mark_lines(true);
-            }
             Act::Refuse { kind, text, inputs } => {
                 return Err(Error::new(*kind, self.text(text)?).about(inputs.iter().cloned()));
             }
             &Act::Need(slot) => self.rule.need(slot, &self.frame[slot])?,
             Act::Tell(order, text) => {
-                let told = Told { order: *order, text: self.text(text)?, hidden: self.hides(text) };
+                let told = Consequence { order: *order, text: self.text(text)?, hidden: self.hides(text) };
                 self.narrator.spend(told.text.len())?;
                 self.told.push(told);
             }
@@ -184,7 +205,7 @@ impl<'a> Run<'a, '_> {
                     return Ok(Flow::Wait(text, chance.as_ref()));
                 }
                 if self.pauses_met <= to_pass + 1 {
-                    self.resumed_at = (self.narrator.lines.len(), self.effects.len());
+                    self.resumed_at = (self.narrator.lines.len() - 1, self.effects.len());
                 }
                 if self.pauses_met > to_pass {
                     return self.block(stopped);
@@ -215,7 +236,7 @@ impl<'a> Run<'a, '_> {
     }
 
     /// With a key missing, as against a bare number, there is nobody and nothing to remember it by.
-    fn remember(&mut self, Remember { place, keys, change, value, lasting }: &Remember) -> Result<()> {
+    fn remember(&mut self, Remember { place, keys, change, value, lasting, then }: &Remember) -> Result<()> {
         if self.frame[slots::ACTOR].is_null() {
             return Ok(());
         }
@@ -225,47 +246,78 @@ impl<'a> Run<'a, '_> {
         if !keys.iter().any(Value::is_null) {
             let lasting =
                 lasting.as_ref().map(|(kind, amount)| Ok((*kind, self.eval(amount)?.whole()?))).transpose()?;
-            let effect =
-                Effect { place: place.clone(), keys, change: *change, value: self.eval(value)?, lasting, hidden };
+            let effect = Effect {
+                place: place.clone(),
+                keys,
+                change: *change,
+                value: self.eval(value)?,
+                lasting,
+                then: then.clone(),
+                hidden,
+            };
             self.narrator.spend(1000)?;
             self.effects.push(effect);
         }
         Ok(())
     }
 
-    fn finish(mut self, flow: Flow<'a>) -> Result<Played<'a>> {
+    fn to_end(&mut self) -> Result<(Headline, Option<Pause<'a>>)> {
         let rule = self.rule;
-        let (result, open_result, pause) = match flow {
-            _ if self.options.unjudged => {
-                let total = Some(&self.frame[slots::TOTAL])
-                    .filter(|total| !total.is_null() && !self.hides(&Expr::Slot(slots::TOTAL)));
-                let line = total.map_or("Thrown".to_owned(), |total| format!("Total {total}"))
-                    + ". The game master has yet to judge it.";
-                (self.frame[slots::OUTCOME], self.frame[slots::SUCCESS]) = (Value::word("unjudged"), Value::Null);
-                rule.values.iter().for_each(|value| self.frame[value.slot] = Value::Null);
-                self.effects.clear();
-                (line.clone(), Some(line), None)
-            }
+        self.narrator.lines.push(rule.heading.clone());
+        rule.house_rules.iter().try_for_each(|change| self.narrator.add(Step::HouseRule(change.clone())))?;
+        self.narrator.mark(false);
+        match self.block(&rule.body)? {
+            _ if self.secrecy.as_ref().is_some_and(|secrecy| secrecy.unjudged) => Ok((self.leave_unjudged(), None)),
             Flow::Wait(text, chance) => {
                 (self.frame[slots::OUTCOME], self.frame[slots::SUCCESS]) = (Value::word("paused"), Value::Null);
-                let line = self.text(text)?;
-                let open = if self.hides(text) { "Paused.".to_owned() } else { line.clone() };
-                (line, Some(open), Some(Pause { chance, frame: self.frame.clone() }))
+                self.headline_is_hidden = self.hides(text);
+                self.told.clear();
+                Ok((Headline::Sentence(self.text(text)?), Some(Pause { chance, frame: self.frame.clone() })))
             }
-            _ => {
-                let headline = self.headline()?;
-                let open = self.secrecy.is_some().then(|| {
-                    let headline = match &rule.headline {
-                        Some(text) if self.hides(text) => sentence_case(&self.frame[slots::OUTCOME].to_string()),
-                        _ => headline.clone(),
-                    };
-                    result_line(headline, self.told.iter().filter(|told| !told.hidden))
-                });
-                (result_line(headline, self.told.iter()), open, None)
-            }
+            _ => Ok((Headline::Outcome(self.headline()?), None)),
+        }
+    }
+
+    /// Drops all that followed from the stand-in for the number to beat.
+    fn leave_unjudged(&mut self) -> Headline {
+        (self.frame[slots::OUTCOME], self.frame[slots::SUCCESS]) = (Value::word("unjudged"), Value::Null);
+        self.rule.values.iter().for_each(|value| self.frame[value.slot] = Value::Null);
+        self.effects.clear();
+        self.told.clear();
+        let total = Some(&self.frame[slots::TOTAL]).filter(|total| !total.is_null() && !self.total_is_hidden());
+        let made = total.map_or("Thrown".to_owned(), |total| format!("Total {total}"));
+        Headline::Sentence(made + ". The game master has yet to judge it.")
+    }
+
+    fn total_is_hidden(&self) -> bool {
+        self.secrecy.as_ref().is_some_and(|secrecy| secrecy.is_hidden(slots::TOTAL))
+    }
+
+    fn marked_explanation(&mut self, headline: &Headline, is_paused: bool) -> MarkedExplanation {
+        let mut steps = self.narrator.steps.take().unwrap_or_default();
+        let told = |told: &Consequence| MarkedStep { step: Step::Consequence(told.text.clone()), hidden: told.hidden };
+        steps.extend(self.told.iter().map(told));
+        let open_headline = match is_paused {
+            true => Headline::Sentence("Paused.".to_owned()),
+            false => Headline::Outcome(sentence_case(&self.frame[slots::OUTCOME].to_string())),
         };
-        let Self { mut frame, mut narrator, effects, resumed_at, secrecy, .. } = self;
-        narrator.lines.push(result);
+        MarkedExplanation {
+            steps,
+            headline: headline.clone(),
+            open_headline: self.headline_is_hidden.then_some(open_headline),
+            total_is_hidden: self.total_is_hidden(),
+        }
+    }
+
+    fn into_played(self, headline: Headline, pause: Option<Pause<'a>>) -> Result<Played<'a>> {
+        let Self { rule, mut frame, mut narrator, told, effects, resumed_at, .. } = self;
+        narrator.lines.push(match headline {
+            Headline::Sentence(line) => line,
+            Headline::Outcome(mut line) => {
+                write_consequences(told.iter().map(|told| told.text.as_str()), &mut line);
+                line
+            }
+        });
         let mut take = |slot: Slot| std::mem::take(&mut frame[slot]);
         let answer = Answer {
             rule: rule.id.clone(),
@@ -273,16 +325,10 @@ impl<'a> Run<'a, '_> {
             success: take(slots::SUCCESS).as_bool(),
             total: take(slots::TOTAL),
             values: Named(rule.values.iter().map(|value| (value.name.clone(), take(value.slot))).collect()),
-            dice: narrator.tray.finish()?,
+            dice: narrator.thrower.finish()?,
             explanation: narrator.lines,
         };
-        let open = secrecy.zip(open_result).map(|(secrecy, result)| OpenPart {
-            total: !secrecy.is_hidden(slots::TOTAL),
-            lines: secrecy.lines,
-            throws: secrecy.throws,
-            result,
-        });
-        Ok(Played { answer, effects, pause, resumed_at, open })
+        Ok(Played { answer, effects, pause, resumed_at })
     }
 
     /// The first words of the result. It also puts into words the values that came to something.
@@ -293,23 +339,13 @@ impl<'a> Run<'a, '_> {
             if let Some(text) = value.text.as_ref().filter(|_| !self.frame[value.slot].is_nothing()) {
                 let hidden =
                     self.hides(text) || self.secrecy.as_ref().is_some_and(|secrecy| secrecy.is_hidden(value.slot));
-                let told = Told { order: value.order, text: self.text(text)?, hidden };
+                let told = Consequence { order: value.order, text: self.text(text)?, hidden };
                 self.told.push(told);
             }
         }
+        self.told.retain(|told| !told.text.is_empty());
         self.told.sort_by_key(|told| told.order);
+        self.headline_is_hidden = rule.headline.as_ref().is_some_and(|text| self.hides(text));
         rule.headline.as_ref().map_or_else(|| Ok(sentence_case(&outcome)), |headline| self.text(headline))
     }
-}
-
-/// "Success: food for 2 days. It takes 1 hour." Clauses follow the headline; sentences, which end in a stop, follow them.
-fn result_line<'t>(mut line: String, told: impl Iterator<Item = &'t Told> + Clone) -> String {
-    let texts = told.map(|told| told.text.as_str()).filter(|text| !text.is_empty());
-    let is_sentence = |text: &&str| text.ends_with(['.', '!', '?']);
-    for (index, clause) in texts.clone().filter(|text| !is_sentence(text)).enumerate() {
-        line.extend([if index == 0 { ": " } else { "; " }, clause]);
-    }
-    line.push('.');
-    texts.filter(is_sentence).for_each(|sentence| line.extend([" ", sentence]));
-    line
 }

@@ -1,6 +1,15 @@
-use super::narrator::Narrator;
 use crate::program::{Act, Expr, Rule, Slot, Statement, slots};
 use crate::value::Value;
+
+/// What players may not learn of a check.
+#[derive(Default)]
+pub struct Hidden {
+    pub inputs: Vec<Slot>,
+    /// The actor is an NPC, so even an `open` number would give their sheet away.
+    pub by_npc: bool,
+    /// The hidden inputs are stand-ins, so the rule goes only as far as the actor's total.
+    pub unjudged: bool,
+}
 
 /// Follows hidden numbers through a rule, so that no line that depends on one reaches a player.
 ///
@@ -9,25 +18,22 @@ use crate::value::Value;
 pub struct Secrecy<'a> {
     rule: &'a Rule,
     hidden: Vec<bool>,
-    /// An NPC's own check, in which even an `open` number would give their sheet away.
     by_npc: bool,
+    pub unjudged: bool,
     /// Within a branch or a loop that something hidden steers.
     pub steered: bool,
-    /// For each line so far, whether it is open.
-    pub lines: Vec<bool>,
-    pub throws: Vec<bool>,
 }
 
 impl<'a> Secrecy<'a> {
-    pub fn new(rule: &'a Rule, hidden_inputs: &[Slot], by_npc: bool) -> Self {
+    pub fn new(rule: &'a Rule, &Hidden { ref inputs, by_npc, unjudged }: &Hidden) -> Self {
         let mut hidden = vec![false; rule.slot_names.len()];
         for input in rule.input_order.iter().map(|&index| &rule.inputs[index]) {
             let from_hidden = input.default.as_ref().is_some_and(|default| default.reads(|slot| hidden[slot]));
             for slot in [Some(input.slot), input.word_slot].into_iter().flatten() {
-                hidden[slot] = from_hidden || hidden_inputs.contains(&input.slot);
+                hidden[slot] = from_hidden || inputs.contains(&input.slot);
             }
         }
-        Self { rule, hidden, by_npc, steered: false, lines: vec![], throws: vec![] }
+        Self { rule, hidden, by_npc, unjudged, steered: false }
     }
 
     pub fn is_hidden(&self, slot: Slot) -> bool {
@@ -48,15 +54,8 @@ impl<'a> Secrecy<'a> {
         bodies.iter().for_each(|body| Statement::each_written(body, |slot| self.set(slot, true, &frame[slot])));
     }
 
-    /// Marks the lines and throws that have been added since the last call.
-    pub fn mark_lines(&mut self, narrator: &Narrator, hidden: bool) {
-        self.lines.resize(narrator.lines.len(), !hidden);
-        self.throws.resize(narrator.throws, !hidden);
-    }
-
-    /// Whether a statement is the first that would need the number to beat: the total is known, and it reads what is hidden.
+    /// Whether an unjudged check must end here: the total is known, and this statement reads what is hidden.
     pub fn would_judge(&self, act: &Act, frame: &[Value]) -> bool {
-        !frame[slots::TOTAL].is_null()
-            && matches!(act, Act::Set(_, expr) | Act::If(expr, ..) | Act::For(_, expr, _) | Act::Say(expr) if self.hides(expr))
+        self.unjudged && !frame[slots::TOTAL].is_null() && act.worked_out().is_some_and(|expr| self.hides(expr))
     }
 }

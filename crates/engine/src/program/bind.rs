@@ -30,6 +30,10 @@ impl Rule {
         several && self.input(name).is_some_and(|input| !matches!(input.kind, Kind::List { .. } | Kind::Character))
     }
 
+    pub fn sweeps(&self, inputs: &Named<Value>) -> bool {
+        inputs.iter().any(|(name, given)| self.is_swept(name, given))
+    }
+
     pub fn known_input(&self, name: &str) -> Result<&Input> {
         self.input(name).ok_or_else(|| {
             let hint = match nearest(name, self.inputs.iter().map(|input| input.name.as_str())) {

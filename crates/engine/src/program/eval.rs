@@ -12,7 +12,7 @@ pub trait Host {
     /// The steps taken so far, which bound every loop.
     fn steps(&mut self) -> &mut u64;
 
-    fn throw(&mut self, _pool: &Pool, _label: &Value) -> Result<i64> {
+    fn throw(&mut self, _pool: &Pool, _label: &Value, _whose: &Value) -> Result<i64> {
         refuse!(Syntax, "dice cannot be thrown here")
     }
 
@@ -21,7 +21,7 @@ pub trait Host {
         refuse!(Syntax, "a campaign cannot be read here")
     }
 
-    fn terms(&self, _slot: Slot, total: &Value, out: &mut String) {
+    fn terms(&mut self, _slot: Slot, total: &Value, out: &mut String) {
         total.tell(out);
     }
 
@@ -115,7 +115,7 @@ fn node<H: Host>(op: &Op, arguments: &[Expr], frame: &mut [Value], host: &mut H)
             eval(body, frame, host)
         }
         (Op::Label, [value, _]) => eval(value, frame, host),
-        (Op::Roll, [Expr::Const(dice)]) => host.throw(dice.pool()?, &Value::Null).map(Value::Whole),
+        (Op::Roll, [Expr::Const(dice)]) => host.throw(dice.pool()?, &Value::Null, &Value::Null).map(Value::Whole),
         _ => other_node(op, arguments, frame, host),
     }
 }
@@ -151,7 +151,10 @@ fn other_node<H: Host>(op: &Op, arguments: &[Expr], frame: &mut [Value], host: &
                 values.push(eval(argument, frame, host)?);
             }
             match op {
-                Op::Roll => host.throw(values[0].pool()?, values.get(1).unwrap_or(&Value::Null)).map(Value::Whole),
+                Op::Roll => {
+                    let [label, whose] = [1, 2].map(|place| values.get(place).unwrap_or(&Value::Null));
+                    host.throw(values[0].pool()?, label, whose).map(Value::Whole)
+                }
                 Op::Look(look) => host.look(look, &values),
                 _ => {
                     let result = op.apply(&values)?;

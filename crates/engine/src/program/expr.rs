@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-use super::Table;
+use super::LookupTable;
 use crate::base::error::{Result, refuse};
 use crate::base::limits;
 use crate::base::source::Span;
@@ -24,9 +24,9 @@ pub enum Op {
     Binary(Operator),
     Apply(Function),
     /// A key: its row.
-    Row(Arc<Table>),
+    Row(Arc<LookupTable>),
     /// A key: whether it has a row.
-    Has(Arc<Table>),
+    Has(Arc<LookupTable>),
     /// The pieces.
     Text,
     /// Condition, then, else.
@@ -37,7 +37,7 @@ pub enum Op {
     Let(Slot),
     /// A list, the starting value, and the body for each entry. A null from the body is left out.
     Fold(Slot, Reducer),
-    /// Dice, and perhaps a label for their line.
+    /// Dice, and perhaps a label for their line and whose they are.
     Roll,
     /// A term of a sum, and its name in the explanation.
     Label,

@@ -1,9 +1,11 @@
 use smol_str::SmolStr;
 
-use super::{Expr, Slot};
+use super::{Expr, Role, Slot};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits;
+use crate::base::mend::Mend;
 use crate::base::wording::{folded, is_plain, listed, nearest, quoted, same_name};
+use crate::dice::Pool;
 use crate::syntax::parse_notation;
 use crate::syntax::tree::{self, Form};
 use crate::value::{Operator, Value};
@@ -60,6 +62,7 @@ pub struct Input {
     pub help: SmolStr,
     pub source: Option<Expr>,
     pub by_name: Option<Expr>,
+    pub role: Option<Role>,
 }
 
 impl Kind {
@@ -102,23 +105,32 @@ impl Kind {
 
 impl Input {
     pub fn new(name: SmolStr, slot: Slot, kind: Kind) -> Self {
-        let (optional, open, common, help) = (false, false, false, SmolStr::default());
-        let (word_slot, default, default_text, source, by_name) = (None, None, None, None, None);
         Self {
             name,
             slot,
-            word_slot,
+            word_slot: None,
             kind,
-            optional,
-            open,
-            common,
+            optional: false,
+            open: false,
+            common: false,
             names: vec![],
-            default,
-            default_text,
-            help,
-            source,
-            by_name,
+            default: None,
+            default_text: None,
+            help: SmolStr::default(),
+            source: None,
+            by_name: None,
+            role: None,
         }
+    }
+
+    /// Whether a campaign's characters may be given to it.
+    pub fn takes_characters(&self) -> bool {
+        self.by_name.is_some() || *self.kind.entry() == Kind::Character
+    }
+
+    /// A value in its proper type and spelling. A word that stands for a number stays a word.
+    pub fn spelt(&self, given: &Value) -> Result<Value> {
+        self.named(given).map_or_else(|| self.accept(given), |(word, _)| Ok(Value::Word(word.clone())))
     }
 
     pub fn is_required(&self) -> bool {
@@ -127,9 +139,9 @@ impl Input {
 
     pub fn missing(&self) -> Error {
         let help = if self.help.is_empty() { String::new() } else { format!(" ({})", self.help.trim_end_matches('.')) };
-        let word = self.names.first().map_or(String::new(), |(word, _)| format!(" or {}={word}", self.name));
+        let examples = [self.kind.example()].into_iter().chain(self.names.first().map(|name| name.0.to_string()));
         Error::new(ErrorKind::MissingInput, format!("`{}` is needed{help}", self.name))
-            .with_hint(format!("give it, as in {}={}{word}", self.name, self.kind.example()))
+            .with_mends(vec![Mend::GiveInput { input: self.name.to_string(), examples: examples.collect() }])
             .about([self.name.as_str()])
     }
 
@@ -207,6 +219,10 @@ impl Input {
 
     #[cold]
     fn refusal(&self, kind: &Kind, given: &Value) -> Error {
+        // An input's name that is typed by itself stands for true.
+        if given.holds() {
+            return self.missing();
+        }
         let mut words: Vec<&str> = self.names.iter().map(|name| name.0.as_str()).collect();
         let also = if words.is_empty() { String::new() } else { format!(", or {}", listed(&words, "or")) };
         if let Kind::OneOf { choices } = kind {
@@ -223,6 +239,13 @@ impl Input {
             ),
         };
         Error::new(error, message).about([self.name.as_str()])
+    }
+}
+
+impl Pool {
+    /// Reads what `Display` writes.
+    pub(crate) fn read(text: &str) -> Option<std::sync::Arc<Self>> {
+        sum_of_dice(&parse_notation(text).ok()?.expr)?.pool().ok().cloned()
     }
 }
 

@@ -4,14 +4,16 @@ mod bind;
 mod eval;
 mod expr;
 mod input;
+mod lookup_table;
+mod roles;
 mod rule;
-mod table;
 
-pub use bind::Supplier;
+pub use bind::{NothingKnown, Supplier};
 pub use eval::{Host, Pure, eval, holds};
 pub use expr::{Expr, Look, Op, Reducer, Slot};
 pub use input::{Input, Kind};
-pub use rule::{Act, Field, Mark, Memory, Output, Remember, Rule, Sheet, Statement, slots};
-pub use table::Table;
+pub use lookup_table::LookupTable;
+pub use roles::{Role, USUAL_CHECK, USUAL_REST_MINUTES, is_own_throw};
+pub use rule::{Act, Field, KeyKind, Mark, Memory, Output, Remember, Rule, Say, SayKind, Sheet, Statement, slots};
 
 pub use crate::syntax::tree::{Change, Lasting};

@@ -5,11 +5,12 @@ use super::{Expr, Input, Look, Slot};
 use crate::base::error::{Error, ErrorKind};
 use crate::base::source::{Sources, Span};
 use crate::syntax::tree::{Change, Example, Lasting, MarkKind};
+use crate::value::Value;
 
-/// The slots that every rule has. The last seven are filled by a campaign.
+/// The slots that every rule has. All but the first three are filled by a campaign.
 pub mod slots {
-    pub const NAMES: [&str; 10] =
-        ["total", "outcome", "success", "actor", "target", "subject", "task", "actors", "targets", "named"];
+    pub const NAMES: [&str; 11] =
+        ["total", "outcome", "success", "actor", "target", "subject", "task", "actors", "targets", "named", ""];
     pub const TOTAL: usize = 0;
     pub const OUTCOME: usize = 1;
     pub const SUCCESS: usize = 2;
@@ -20,6 +21,8 @@ pub mod slots {
     pub const ACTORS: usize = 7;
     pub const TARGETS: usize = 8;
     pub const NAMED: usize = 9;
+    /// Whether the game master overrules each `forbid`. No book can name it.
+    pub const FORCED: usize = 10;
 }
 
 /// One rule of a book, compiled. [`Library::rule`](crate::Library::rule) finds it.
@@ -30,6 +33,7 @@ pub struct Rule {
     pub title: SmolStr,
     /// "Fishing (Earthdawn)"
     pub heading: String,
+    pub(crate) game: SmolStr,
     pub name_span: Span,
     pub prose: Span,
     pub inputs: Vec<Input>,
@@ -54,6 +58,8 @@ pub struct Rule {
     pub house_rules: Vec<String>,
     /// The places among its book's entries of all that it is made from, itself first.
     pub uses: Vec<usize>,
+    /// What each look-up or `remember` gives a memory as its keys.
+    pub(crate) memory_keys: Vec<(SmolStr, Vec<KeyKind>)>,
     pub sources: std::sync::Arc<Sources>,
 }
 
@@ -68,13 +74,29 @@ impl Rule {
         self.id.split_once('/').map_or(&self.id, |(_, name)| name)
     }
 
+    /// A frame that knows who and what a check is about, and none of its inputs.
+    pub fn cast(&self, actors: &[u32], targets: &[u32], subject: Option<&str>, forced: bool) -> Vec<Value> {
+        let mut frame = self.empty_frame();
+        for (group, first, all) in [(actors, slots::ACTOR, slots::ACTORS), (targets, slots::TARGET, slots::TARGETS)] {
+            frame[all] = Value::List(group.iter().copied().map(Value::Character).collect());
+            frame[first] = frame[all].entry(1);
+        }
+        frame[slots::SUBJECT] = subject.map_or(Value::Null, Value::word);
+        frame[slots::TASK] = match (frame[slots::TARGET].clone(), frame[slots::SUBJECT].clone()) {
+            (only, Value::Null) | (Value::Null, only) => only,
+            (target, subject) => vec![target, subject].into(),
+        };
+        frame[slots::FORCED] = forced.into();
+        frame
+    }
+
     pub fn can_pause(&self) -> bool {
         let mut pauses = false;
         Statement::walk(&self.body, &mut |act| pauses |= matches!(act, Act::Pause { .. }));
         pauses
     }
 
-    pub fn need(&self, slot: Slot, value: &crate::value::Value) -> Result<(), Error> {
+    pub fn need(&self, slot: Slot, value: &Value) -> Result<(), Error> {
         self.inputs
             .iter()
             .find(|input| input.slot == slot && value.is_null())
@@ -136,10 +158,38 @@ pub enum Act {
     Stop,
     Refuse { kind: ErrorKind, text: Expr, inputs: Vec<SmolStr> },
     Need(Slot),
-    Say(Expr),
+    Say(Say),
     Tell(usize, Expr),
     Remember(Box<Remember>),
     Pause { text: Expr, chance: Option<Expr>, stopped: Vec<Statement> },
+}
+
+/// A line of the explanation.
+#[derive(Debug)]
+pub struct Say {
+    pub text: Expr,
+    pub kind: SayKind,
+}
+
+#[derive(Debug)]
+pub enum SayKind {
+    Plain,
+    /// The total, and the number that it is set against.
+    Comparison(Box<[Expr; 2]>),
+    Ruling(MarkKind),
+    Overruled,
+}
+
+impl Act {
+    /// The expression that the statement works out before anything else, if it may throw dice or tell of them.
+    pub fn worked_out(&self) -> Option<&Expr> {
+        match self {
+            Self::Set(_, expr) | Self::If(expr, ..) | Self::For(_, expr, _) | Self::Say(Say { text: expr, .. }) => {
+                Some(expr)
+            }
+            _ => None,
+        }
+    }
 }
 
 impl Statement {
@@ -171,6 +221,8 @@ pub struct Remember {
     pub change: Change,
     pub value: Expr,
     pub lasting: Option<(Lasting, Expr)>,
+    /// The rule that runs when its time is up.
+    pub then: Option<SmolStr>,
 }
 
 /// What a book asks a campaign to keep.
@@ -183,6 +235,9 @@ pub struct Sheet {
     pub reroll: Option<(SmolStr, crate::value::Value)>,
     /// The rule that `train` runs.
     pub train: Option<SmolStr>,
+    /// The rule that rolls a skill of a character's own, where none has the name of its field.
+    pub check: SmolStr,
+    pub rest_minutes: i64,
     /// The size of the frame that defaults and labels are worked out in.
     pub slots: usize,
 }
@@ -192,6 +247,15 @@ pub struct Field {
     pub input: Input,
     pub group: SmolStr,
     pub per_subject: bool,
+}
+
+/// What one key of a memory can be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KeyKind {
+    Character,
+    Word,
+    /// A character, a word, or a task that has both.
+    Either,
 }
 
 #[derive(Debug)]

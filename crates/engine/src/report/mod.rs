@@ -3,11 +3,13 @@
 mod cells;
 mod comparison;
 mod figures;
+mod sides;
 mod spread;
 mod summary;
 
 pub use cells::{cell_text, figure_text, refusals, shade};
-pub use comparison::{Compared, Names, PERCENTILES, Side, in_full, setting};
+pub use comparison::{Comparison, notes, too_many_sides};
 pub use figures::{number, percent};
+pub use sides::{Names, PERCENTILES, Side, in_full, setting};
 pub use spread::{Spread, View};
 pub use summary::{consequences, takes};

@@ -15,11 +15,6 @@ pub struct Axis {
     pub values: Vec<Value>,
 }
 
-/// A value in its proper type and spelling.
-pub fn spelt(input: &Input, given: &Value) -> Result<Value> {
-    input.named(given).map_or_else(|| input.accept(given), |(word, _)| Ok(Value::Word(word.clone())))
-}
-
 /// The place on each axis of a table's cell. The last axis changes fastest.
 pub fn places(axes: &[Axis], mut cell: usize) -> Vec<usize> {
     let mut places = vec![0; axes.len()];
@@ -72,7 +67,7 @@ impl Axis {
         if text.len() == 3 && text.starts_with('0') && text.bytes().all(|byte| byte.is_ascii_digit()) {
             refuse!(BadInput, "a comma in `{}` starts another value; write thousands without one", input.name);
         }
-        self.push(spelt(input, part)?)
+        self.push(input.spelt(part)?)
     }
 
     fn add_range(&mut self, input: &Input, text: &str, from: &str, rest: &str) -> Result<()> {

@@ -11,7 +11,7 @@ use crate::book::Inputs;
 use crate::value::Value;
 
 /// Which value a search looks for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, serde::Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Goal {
     /// The lowest that gives at least the target.

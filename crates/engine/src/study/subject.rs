@@ -1,13 +1,17 @@
-use super::axis::{Axis, places, spelt};
+use super::axis::{Axis, places, too_many_cells};
 use super::sweep::Sweep;
 use crate::base::error::{Result, refuse};
+use crate::base::limits;
 use crate::base::wording::quoted;
 use crate::book::{Expression, Inputs};
 use crate::odds::Odds;
+use crate::play::Step;
 use crate::program::Rule;
 use crate::value::Value;
 
-type Reckon<'a> = Box<dyn Fn(&Inputs, u64) -> Result<Odds> + Sync + 'a>;
+const USUAL_WORK: (u64, u64) = (limits::ODDS_WORK, limits::TABLE_WORK);
+
+type OddsOfCell<'a> = Box<dyn Fn(&Inputs, u64) -> Result<Odds> + Sync + 'a>;
 
 /// Something that has odds, with the inputs that it is asked about.
 pub struct Subject<'a> {
@@ -18,17 +22,14 @@ pub struct Subject<'a> {
     pub(super) rule: Option<&'a Rule>,
     pub(super) fixed: Inputs,
     pub(super) axes: Vec<Axis>,
-    pub(super) odds: Reckon<'a>,
+    pub(super) odds: OddsOfCell<'a>,
+    /// The most work for one answer, and for all of them together.
+    pub(super) work: (u64, u64),
 }
 
 impl<'a> Subject<'a> {
-    /// `odds` is given one value for each of `inputs`, and the most work that it may spend.
-    pub fn new(
-        title: String,
-        rule: &'a Rule,
-        inputs: &Inputs,
-        odds: impl Fn(&Inputs, u64) -> Result<Odds> + Sync + 'a,
-    ) -> Result<Self> {
+    /// A rule. An input that takes one value may be given several: `"1..10"`, `"flu,wounds"` or a list.
+    pub fn of_rule(rule: &'a Rule, inputs: &Inputs) -> Result<Self> {
         let (mut fixed, mut axes) = (Inputs::default(), Vec::<Axis>::new());
         for (name, given) in inputs.iter().filter(|given| !given.1.is_null()) {
             let input = rule.known_input(name)?;
@@ -38,23 +39,30 @@ impl<'a> Subject<'a> {
                 axes.push(Axis::parse(input, given)?);
             } else {
                 // What the input does not take is for `odds` to refuse or, in a campaign, to look up.
-                fixed.push(&input.name, spelt(input, given).unwrap_or_else(|_| given.clone()));
+                fixed.push(&input.name, input.spelt(given).unwrap_or_else(|_| given.clone()));
             }
         }
-        let notes = rule.house_rules.iter().map(|change| format!("House rule: {change}")).collect();
-        Ok(Self { title, notes, rule: Some(rule), fixed, axes, odds: Box::new(odds) })
+        let notes = rule.house_rules.iter().map(|change| Step::HouseRule(change.clone()).words()).collect();
+        let odds = Box::new(|inputs: &Inputs, work| rule.odds_within(inputs, work));
+        Ok(Self { title: rule.heading.clone(), notes, rule: Some(rule), fixed, axes, odds, work: USUAL_WORK })
     }
 
-    /// A rule. An input that takes one value may be given several: `"1..10"`, `"flu,wounds"` or a list.
-    pub fn of_rule(rule: &'a Rule, inputs: &Inputs) -> Result<Self> {
-        Self::new(rule.heading.clone(), rule, inputs, |inputs, work| rule.odds_within(inputs, work))
+    /// Has `odds` answer each cell. It is given one value for each input, and the most work that it may spend.
+    #[doc(hidden)]
+    pub fn answer_with(&mut self, odds: impl Fn(&Inputs, u64) -> Result<Odds> + Sync + 'a) {
+        self.odds = Box::new(odds);
     }
 
     /// Dice notation.
     pub fn of_expression(expression: Expression) -> Self {
         let (title, notes) = (expression.title(), expression.notes());
         let odds = Box::new(move |_: &Inputs, work| expression.odds_within(work));
-        Self { title, notes, rule: None, fixed: Inputs::default(), axes: vec![], odds }
+        Self { title, notes, rule: None, fixed: Inputs::default(), axes: vec![], odds, work: USUAL_WORK }
+    }
+
+    /// Allows less work than usual: `each` for one answer, and `all` for a table.
+    pub fn limit_work(&mut self, each: u64, all: u64) {
+        self.work = (each.min(self.work.0), all.min(self.work.1));
     }
 
     /// The inputs that have one value.
@@ -70,6 +78,12 @@ impl<'a> Subject<'a> {
     /// How many answers it takes.
     pub fn cells(&self) -> usize {
         self.axes.iter().fold(1, |cells, axis| cells.saturating_mul(axis.values.len()))
+    }
+
+    /// Refuses a table of too many cells.
+    #[doc(hidden)]
+    pub fn within_limit(&self) -> Result<()> {
+        if self.cells() > limits::TABLE_CELLS { Err(too_many_cells()) } else { Ok(()) }
     }
 
     /// Makes this input the last axis, in ascending order, ready for a [`Search`](super::Search).
@@ -104,7 +118,8 @@ impl<'a> Subject<'a> {
         Sweep::new(self)
     }
 
-    pub(super) fn inputs_at(&self, cell: usize) -> Inputs {
+    /// The value of each input in a cell, the swept ones first.
+    pub fn inputs_at(&self, cell: usize) -> Inputs {
         let swept = self.axes.iter().zip(places(&self.axes, cell));
         let swept = swept.map(|(axis, place)| (axis.name.as_str(), &axis.values[place]));
         swept.chain(self.fixed.iter()).map(|(name, value)| (name, value.clone())).collect()

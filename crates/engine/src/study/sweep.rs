@@ -3,7 +3,6 @@ use std::io::{self, Write};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::axis::too_many_cells;
 use super::measure::Measure;
 use super::subject::Subject;
 use super::table::{Cell, Table};
@@ -55,9 +54,7 @@ impl<'a> Sweep<'a> {
     /// Tries the table's corners, where the work is apt to be greatest, so that a hopeless table is refused at once.
     pub(super) fn new(subject: &'a Subject<'a>) -> Result<Self> {
         let cells = subject.cells();
-        if cells > limits::TABLE_CELLS {
-            return Err(too_many_cells());
-        }
+        subject.within_limit()?;
         let (mut corners, mut stride) = (vec![0, cells - 1], cells);
         for axis in &subject.axes {
             stride /= axis.values.len();
@@ -83,11 +80,12 @@ impl<'a> Sweep<'a> {
     }
 
     fn allowance(&self) -> u64 {
-        limits::ODDS_WORK.min(limits::TABLE_WORK / self.subject.cells() as u64)
+        let (each, all) = self.subject.work;
+        each.min(all / self.subject.cells() as u64)
     }
 
     fn past_limit(&self, fault: Error) -> Error {
-        if self.allowance() == limits::ODDS_WORK {
+        if self.allowance() == self.subject.work.0 {
             return fault;
         }
         let message = format!("in a table of {} cells, {}", self.subject.cells(), fault.cause());
@@ -141,7 +139,7 @@ impl<'a> Sweep<'a> {
     }
 
     /// Writes [`Rows`] as JSON, each row as soon as it is known.
-    pub fn write_json(&self, out: &mut impl Write, progress: Progress) -> io::Result<()> {
+    pub fn write_json(&self, out: &mut (impl Write + ?Sized), progress: Progress) -> io::Result<()> {
         let mut before = r#"{"rows":["#;
         let write = |row: serde_json::Result<Vec<u8>>| {
             out.write_all(std::mem::replace(&mut before, ",").as_bytes())?;

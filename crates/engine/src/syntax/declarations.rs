@@ -7,7 +7,7 @@ use crate::base::source::{File, Span};
 use crate::base::wording::{quoted, suggestion};
 use crate::value::Value;
 
-const KEYWORDS: &str = "rule part common fn table amend scale setting sheet memory book extends train reroll";
+const KEYWORDS: &str = "rule part common fn table amend scale setting sheet memory book extends train reroll role rest";
 
 pub fn parse_file(file: &File) -> Result<Vec<Declaration>> {
     let mut parser = Parser::new(&file.text, file.offset, false);
@@ -57,6 +57,8 @@ impl Parser<'_> {
             "extends" => (self.id("the name of a book")?, Item::Extends),
             "train" => (self.id("the id of a rule")?, Item::Train),
             "reroll" => (self.name("the name of an input")?, Item::Reroll(self.assigned()?)),
+            "role" => (self.name("a role, such as `rank`")?, self.role()?),
+            "rest" => (keyword.clone(), Item::Rest(self.duration(false)?.1)),
             "rule" => {
                 let id = self.id("the rule's id, in small letters with hyphens")?;
                 (id, Item::Rule { title: self.plain_text()?, body: self.block()? })
@@ -97,6 +99,22 @@ impl Parser<'_> {
         let name = self.name("the part's name")?;
         let parameters = if self.byte(0) == b'(' { self.names()? } else { vec![] };
         Ok((name, Item::Part { parameters, body: self.block()?, common }))
+    }
+
+    /// `= dc, target_number`. An input's name has `_` where a rule's id has `-` and `.`.
+    fn role(&mut self) -> Result<Item> {
+        self.expect("=")?;
+        let mut names = Vec::new();
+        while names.is_empty() || self.eat(",") {
+            self.skip_blanks(true);
+            let start = self.at;
+            let text = self.take_while(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte)).into();
+            if self.at == start {
+                return Err(self.unexpected("the name of an input"));
+            }
+            names.push(Name { text, span: self.span_from(start) });
+        }
+        Ok(Item::Role(names))
     }
 
     fn function(&mut self) -> Result<Item> {

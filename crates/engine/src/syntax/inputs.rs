@@ -1,6 +1,6 @@
 use super::expressions::Level;
 use super::parser::Parser;
-use super::tree::{Input, Kind, Name};
+use super::tree::{Input, Name, WrittenKind};
 use crate::base::error::{Error, Result};
 use crate::base::wording::{quoted, suggestion};
 
@@ -22,24 +22,24 @@ impl Parser<'_> {
         Ok(Input { name, kind, optional, open, names, default, help, source, by_name })
     }
 
-    fn kind(&mut self) -> Result<Kind> {
+    fn kind(&mut self) -> Result<WrittenKind> {
         self.skip();
         if !self.byte(0).is_ascii_alphabetic() {
             return self.range(true);
         }
         let name = self.name("a kind of input")?;
         Ok(match name.text.as_str() {
-            "number" => Kind::Number { least: None, most: None, whole: true },
+            "number" => WrittenKind::Number { least: None, most: None, whole: true },
             "decimal" => self.range(false)?,
-            "flag" => Kind::Flag,
-            "dice" => Kind::Dice,
-            "word" => Kind::Word,
-            "character" => Kind::Character,
+            "flag" => WrittenKind::Flag,
+            "dice" => WrittenKind::Dice,
+            "word" => WrittenKind::Word,
+            "character" => WrittenKind::Character,
             "list" => {
                 self.expect("of")?;
                 match self.nested(false, Self::kind)? {
-                    Kind::List(_) => return Err(Error::syntax(name.span, "a list cannot hold lists")),
-                    entry => Kind::List(Box::new(entry)),
+                    WrittenKind::List(_) => return Err(Error::syntax(name.span, "a list cannot hold lists")),
+                    entry => WrittenKind::List(Box::new(entry)),
                 }
             }
             "one" => {
@@ -49,7 +49,7 @@ impl Parser<'_> {
                     self.skip_blanks(true);
                     choices.push(self.binding(Level::Sign)?);
                 }
-                Kind::OneOf(choices)
+                WrittenKind::OneOf(choices)
             }
             other => {
                 let error = Error::syntax(name.span, format!("{} is not a kind of input", quoted(other)));
@@ -59,7 +59,7 @@ impl Parser<'_> {
     }
 
     /// `1..10`, `0..` or `..5`. After `decimal` it may be left out.
-    fn range(&mut self, whole: bool) -> Result<Kind> {
+    fn range(&mut self, whole: bool) -> Result<WrittenKind> {
         self.skip();
         let start = self.at;
         let least = self.bound()?;
@@ -70,7 +70,7 @@ impl Parser<'_> {
         if least.zip(most).is_some_and(|(least, most)| least > most) {
             return Err(Error::syntax(self.span_from(start), "this range is empty; put the smaller number first"));
         }
-        Ok(Kind::Number { least, most, whole })
+        Ok(WrittenKind::Number { least, most, whole })
     }
 
     pub fn bound(&mut self) -> Result<Option<i64>> {

@@ -3,6 +3,7 @@
 //! ```text
 //! file        = { { "## prose" } { mark } declaration }
 //! declaration = "book" TEXT | "extends" ID | "train" ID | "reroll" NAME "=" expression
+//!             | "role" NAME "=" NAME,... | "rest" expression UNIT
 //!             | "scale" NAME "{" WORD,... "}" | "table" NAME "(" NAME,... ")" rows | "amend" NAME rows
 //!             | "fn" NAME "(" NAME,... ")" ( "=" expression | "{" { "let" NAME "=" expression } expression "}" )
 //!             | [ "common" ] "part" NAME [ "(" NAME,... ")" ] block | "rule" ID TEXT block
@@ -16,8 +17,9 @@
 //!             | "example" ... | "secret" | "also" WORD,... | "retired" TEXT | mark [ "if" expression ]
 //!             | simple [ "if" expression ]
 //! simple      = NAME ( "=" | "+=" | "-=" ) expression | "use" NAME [ "(" expression,... ")" ]
-//!             | ( "succeed" | "fail" | "finish" | "say" | "tell" | "refuse" | "forbid" | "forget" ) expression
-//!             | "need" NAME | "stop" | "break" | "remember" place ( "=" | "+=" | "-=" ) expression [ lasting ]
+//!             | ( "succeed" | "fail" | "finish" | "tell" | "refuse" | "forbid" | "forget" ) expression
+//!             | "say" expression [ "comparing" expression "with" expression ] | "need" NAME | "stop" | "break"
+//!             | "remember" place ( "=" | "+=" | "-=" ) expression [ lasting [ "then" ID ] ]
 //! expression  = loosest first: if-then-else, or, and, not, comparisons and in, ??, .., + -, as, * / // %, -, **
 //! ```
 //!

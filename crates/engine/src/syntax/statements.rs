@@ -12,6 +12,11 @@ const KEYWORDS: &str = "input let value open if for repeat break stop use succee
 const UNITS: [(&str, i64); 6] =
     [("round", 1), ("minute", 1), ("hour", 60), ("day", 1440), ("week", 7 * 1440), ("month", 30 * 1440)];
 
+fn unknown_time(name: Name, known: &[&str]) -> Error {
+    let error = Error::syntax(name.span, format!("{} is not a time that the clock knows", quoted(&name.text)));
+    error.with_hint(suggestion(&name.text, known.iter().copied()))
+}
+
 impl Parser<'_> {
     pub fn block(&mut self) -> Result<Vec<Statement>> {
         self.lines(Self::statement)
@@ -141,22 +146,20 @@ impl Parser<'_> {
             "finish" => Action::End { success: None, outcome: self.expression()? },
             "refuse" | "forbid" => Action::Refuse { text: self.expression()?, by_the_game: first.text == "forbid" },
             "need" => Action::Need(self.name("the name of an input")?),
-            "say" => Action::Say(self.expression()?),
+            "say" => Action::Say { text: self.expression()?, comparing: self.comparing()? },
             "tell" => Action::Tell(self.expression()?),
             "forget" => {
                 let (place, value) = (self.expression()?, Expr { form: Form::Literal(Value::Null), span: first.span });
-                Action::Remember(Box::new(Remember { place, change: Change::Forget, value, lasting: None }))
+                Action::Remember(Box::new(Remember { place, change: Change::Forget, value, lasting: None, then: None }))
             }
             "remember" => {
                 let place = self.expression()?;
                 let change = self.change().ok_or_else(|| self.unexpected("`=`, `+=` or `-=`"))?;
                 self.skip_blanks(true);
-                Action::Remember(Box::new(Remember {
-                    place,
-                    change,
-                    value: self.expression()?,
-                    lasting: self.lasting()?,
-                }))
+                let (value, lasting) = (self.expression()?, self.lasting()?);
+                let has_sequel = lasting.is_some() && self.eat_below("then");
+                let then = has_sequel.then(|| self.id("the id of a rule")).transpose()?;
+                Action::Remember(Box::new(Remember { place, change, value, lasting, then }))
             }
             other => {
                 let near = nearest(other, KEYWORDS.split(' ')).map(|near| format!("did you mean `{near}`?"));
@@ -166,6 +169,16 @@ impl Parser<'_> {
         })
     }
 
+    /// `comparing total with difficulty`
+    fn comparing(&mut self) -> Result<Option<Box<[Expr; 2]>>> {
+        if !self.eat_below("comparing") {
+            return Ok(None);
+        }
+        let total = self.expression()?;
+        self.expect("with")?;
+        Ok(Some(Box::new([total, self.expression()?])))
+    }
+
     fn change(&mut self) -> Option<Change> {
         let signs = [("=", Change::Set), ("+=", Change::Add), ("-=", Change::Subtract)];
         signs.into_iter().find(|(sign, _)| self.eat(sign)).map(|(_, change)| change)
@@ -173,17 +186,13 @@ impl Parser<'_> {
 
     /// `for 2 hours`, `after 4 weeks` or `until midnight`.
     pub fn lasting(&mut self) -> Result<Option<(Lasting, Expr)>> {
-        let unknown = |name: Name, known: &[&str]| {
-            let error = Error::syntax(name.span, format!("{} is not a time that the clock knows", quoted(&name.text)));
-            error.with_hint(suggestion(&name.text, known.iter().copied()))
-        };
         if self.eat("until") {
             let end = self.name("`encounter`, `midnight` or `rest`")?;
             let lasting = match end.text.as_str() {
                 "encounter" => Lasting::Encounter,
                 "midnight" => Lasting::Midnight,
                 "rest" => Lasting::Rest,
-                _ => return Err(unknown(end, &["encounter", "midnight", "rest"])),
+                _ => return Err(unknown_time(end, &["encounter", "midnight", "rest"])),
             };
             return Ok(Some((lasting, Expr { form: Form::Literal(1.into()), span: end.span })));
         }
@@ -191,20 +200,20 @@ impl Parser<'_> {
         if !delayed && !self.eat("for") {
             return Ok(None);
         }
+        let (lasting, amount) = self.duration(!delayed)?;
+        Ok(Some((if delayed { Lasting::After } else { lasting }, amount)))
+    }
+
+    /// `2 hours` as minutes or, if they are allowed, `3 rounds`.
+    pub fn duration(&mut self, allows_rounds: bool) -> Result<(Lasting, Expr)> {
         let (amount, unit) = (self.expression()?, self.name("a unit of time, such as `minutes`")?);
-        let units = &UNITS[usize::from(delayed)..];
+        let units = &UNITS[usize::from(!allows_rounds)..];
         let Some(&(name, factor)) = units.iter().find(|(name, _)| unit.text.trim_end_matches('s') == *name) else {
-            return Err(unknown(unit, &units.iter().map(|unit| unit.0).collect::<Vec<_>>()));
+            return Err(unknown_time(unit, &units.iter().map(|unit| unit.0).collect::<Vec<_>>()));
         };
-        let lasting = if delayed {
-            Lasting::After
-        } else if name == "round" {
-            Lasting::Rounds
-        } else {
-            Lasting::Minutes
-        };
+        let lasting = if name == "round" { Lasting::Rounds } else { Lasting::Minutes };
         let (span, factor) = (amount.span, Expr { form: Form::Literal(factor.into()), span: unit.span });
-        Ok(Some((lasting, Expr { form: Form::Binary(Operator::Multiply, Box::new([amount, factor])), span })))
+        Ok((lasting, Expr { form: Form::Binary(Operator::Multiply, Box::new([amount, factor])), span }))
     }
 
     pub fn mark(&mut self, keyword: &Name) -> Result<Option<Mark>> {

@@ -53,7 +53,7 @@ pub struct Each {
 #[derive(Debug)]
 pub struct Input {
     pub name: Name,
-    pub kind: Option<Kind>,
+    pub kind: Option<WrittenKind>,
     pub optional: bool,
     pub open: bool,
     /// Tables of words that stand for numbers.
@@ -65,14 +65,14 @@ pub struct Input {
 }
 
 #[derive(Debug)]
-pub enum Kind {
+pub enum WrittenKind {
     Number { least: Option<i64>, most: Option<i64>, whole: bool },
     Flag,
     Dice,
     Word,
     Character,
     OneOf(Vec<Expr>),
-    List(Box<Kind>),
+    List(Box<WrittenKind>),
 }
 
 #[derive(Debug)]
@@ -96,7 +96,7 @@ pub enum Action {
     End { success: Option<bool>, outcome: Expr },
     Refuse { text: Expr, by_the_game: bool },
     Need(Name),
-    Say(Expr),
+    Say { text: Expr, comparing: Option<Box<[Expr; 2]>> },
     Tell(Expr),
     Remember(Box<Remember>),
     Pause { text: Expr, chance: Option<Box<Expr>>, stopped: Vec<Statement> },
@@ -113,11 +113,11 @@ pub struct Remember {
     pub change: Change,
     pub value: Expr,
     pub lasting: Option<(Lasting, Expr)>,
+    pub then: Option<Name>,
 }
 
 /// What a consequence does to a remembered fact.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Change {
     Set,
     Add,
@@ -137,7 +137,7 @@ pub enum Lasting {
 }
 
 /// Where a figure or a reading comes from, when it is not the game's own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, schemars::JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum MarkKind {
     /// Our reading of a gap or an unclear passage.
@@ -191,13 +191,40 @@ pub enum Item {
     Extends,
     Train,
     Reroll(Expr),
+    /// The inputs, or the rule, that play the role.
+    Role(Vec<Name>),
+    /// In minutes.
+    Rest(Expr),
     Scale(Vec<Expr>),
-    Table { columns: Vec<Name>, rows: Vec<Vec<Expr>> },
+    Table {
+        columns: Vec<Name>,
+        rows: Vec<Vec<Expr>>,
+    },
     Amend(Vec<Vec<Expr>>),
-    Function { parameters: Vec<Name>, lets: Vec<(Name, Expr)>, body: Expr },
-    Part { parameters: Vec<Name>, body: Vec<Statement>, common: bool },
-    Rule { title: SmolStr, body: Vec<Statement> },
+    Function {
+        parameters: Vec<Name>,
+        lets: Vec<(Name, Expr)>,
+        body: Expr,
+    },
+    Part {
+        parameters: Vec<Name>,
+        body: Vec<Statement>,
+        common: bool,
+    },
+    Rule {
+        title: SmolStr,
+        body: Vec<Statement>,
+    },
     Setting(Box<Input>),
-    Field { group: SmolStr, per_subject: bool, input: std::sync::Arc<Input> },
-    Memory { keys: Vec<Name>, label: Option<Box<Expr>>, input: Box<Input>, lasting: Option<(Lasting, Expr)> },
+    Field {
+        group: SmolStr,
+        per_subject: bool,
+        input: std::sync::Arc<Input>,
+    },
+    Memory {
+        keys: Vec<Name>,
+        label: Option<Box<Expr>>,
+        input: Box<Input>,
+        lasting: Option<(Lasting, Expr)>,
+    },
 }

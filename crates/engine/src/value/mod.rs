@@ -1,6 +1,7 @@
 //! Values, and the operators on them. Rolling and odds share all of this.
 
 mod arithmetic;
+pub mod exact;
 mod functions;
 mod json;
 
@@ -172,6 +173,13 @@ impl Value {
             }
             other => write!(out, "{other:#}").unwrap_or(()),
         }
+    }
+
+    /// As a player would read it. An empty list reads "none".
+    pub fn in_words(&self) -> String {
+        let mut text = String::new();
+        self.tell(&mut text);
+        if text.is_empty() { "none".to_owned() } else { text }
     }
 
     /// Ascending, with null last.

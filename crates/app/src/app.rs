@@ -1,0 +1,190 @@
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use parking_lot::{Mutex, RwLock};
+use rollbook_campaign::{Campaign, LogRange, Who};
+use rollbook_engine::{Generator, Library, Result};
+
+use crate::permissions::{Rights, needs_campaign};
+use crate::recap::recap;
+use crate::reply::{Latest, Log, Sheets, Skills, Story};
+use crate::session::Session;
+use crate::{Call, Message, Reply, Request, Seat, World, grammar};
+
+/// The books, and the campaign that is being played. It can be shared between threads.
+pub struct App {
+    pub(crate) world: Box<dyn World>,
+    /// The built-in books, and any that were added.
+    pub(crate) shelf: RwLock<Arc<Library>>,
+    /// One connection for all, so that a program never waits on its own locks.
+    pub(crate) session: Mutex<Session>,
+    /// Each link's token and seat. It is empty until links are asked for.
+    pub(crate) links: RwLock<Vec<(String, Seat)>>,
+    /// For rolls outside a campaign, which come too fast to ask the world for entropy each time.
+    pub(crate) dice: Mutex<Option<Generator>>,
+}
+
+/// Where a long request reports as it goes.
+#[derive(Default)]
+pub struct Output<'a> {
+    /// Is told how many cells of a table are done, and of how many.
+    pub progress: Option<&'a mut dyn FnMut(usize, usize)>,
+    /// Takes the JSON of a table of odds, or an export, which may be too large to hold.
+    pub stream: Option<&'a mut dyn Write>,
+}
+
+impl App {
+    /// Plays the campaign in this file, which is opened when it is first needed. With no file, a campaign that is
+    /// started is kept in memory.
+    pub fn new(library: Library, file: Option<PathBuf>, world: impl World + 'static) -> Self {
+        Self {
+            world: Box::new(world),
+            shelf: RwLock::new(library.into()),
+            session: Mutex::new(Session::at(file)),
+            links: RwLock::default(),
+            dice: Mutex::default(),
+        }
+    }
+
+    /// Answers a request. Whatever it changes is stored before this returns, and after a refusal nothing has changed.
+    pub fn run(&self, seat: Seat, call: impl Into<Call>) -> Result<Reply> {
+        self.run_with(seat, &call.into(), &mut Output::default())
+    }
+
+    /// As [`App::run`], for a caller who knows which reply to expect.
+    pub fn get<T: TryFrom<Reply>>(&self, seat: Seat, call: impl Into<Call>) -> Result<T> {
+        self.run(seat, call)?.into_expected()
+    }
+
+    /// Answers a command as it would be typed at the prompt.
+    pub fn run_line(&self, seat: Seat, line: &str) -> Result<Reply> {
+        self.run(seat, self.understand(seat, Message::line(line))?.0)
+    }
+
+    /// As [`App::run`], with somewhere to report to as it goes.
+    pub fn run_with(&self, seat: Seat, call: &Call, output: &mut Output) -> Result<Reply> {
+        seat.permit(call)?;
+        call.check_dice()?;
+        if let (Seat::Player(player), true) = (seat, needs_campaign(&call.request)) {
+            return self.run_for_player(player, call).map(Reply::Player);
+        }
+        match &call.request {
+            Request::Resolve { rule, with, in_steps } => self.resolve(rule, with, *in_steps, call),
+            Request::Roll { expression } => self.roll(expression, call),
+            Request::Odds(odds) => self.odds(seat, odds, output),
+            Request::Rules { words } => self.rules(words),
+            Request::Search { words } => self.search(words).map(Reply::Found),
+            Request::Describe { rule } => Ok(self.library_with(rule)?.rule(rule)?.describe().into()),
+            Request::Book { book } => self.book_page(book).map(Reply::Book),
+            Request::Help => Ok(grammar::help().into()),
+
+            Request::Check(check) => {
+                self.record_all(call, |campaign, dice| campaign.check(&check.who, &check.attempt(), dice))
+            }
+            Request::Train(check) => self.record_all(call, |campaign, dice| {
+                campaign.check(&check.who, &campaign.training(&check.who, &check.attempt())?, dice)
+            }),
+            Request::Ask(check) => self.record(call, |campaign, _| campaign.ask(&check.who, &check.attempt())),
+            Request::Answer { who, cancel } => {
+                self.record_all(call, |campaign, dice| campaign.answer(who, *cancel, dice))
+            }
+            Request::Again { who, whole } => {
+                self.record(call, |campaign, dice| campaign.again(who.as_ref(), *whole, dice))
+            }
+            Request::Stop { who } => self.record(call, |campaign, dice| campaign.stop(who.as_ref(), dice)),
+            Request::Wait { time } => self.record(call, |campaign, dice| campaign.wait(*time, dice)),
+            Request::Add { name, fields, npc } => self.record(call, |campaign, _| campaign.add(name, *npc, fields)),
+            Request::Set { who, fields } => self.record(call, |campaign, _| campaign.set(who, fields)),
+            Request::Settings { fields } => self.record(call, |campaign, _| campaign.set_settings(fields)),
+            Request::Rename { who, name } => self.record(call, |campaign, _| campaign.rename(who, name)),
+            Request::Remove { who } => self.record(call, |campaign, _| campaign.remove(who)),
+            Request::Remember { memory, about, time, secret } => {
+                self.record(call, |campaign, _| campaign.remember(memory, about, *time, *secret))
+            }
+            Request::Forget { memory, about } => {
+                self.record(call, |campaign, _| campaign.forget(&campaign.listed_fact(memory, about)?))
+            }
+            Request::ForgetFact { fact } => self.record(call, |campaign, _| campaign.forget(fact)),
+            Request::Undo { entry } => self.record(call, |campaign, _| campaign.undo(*entry)),
+            Request::Amend { entry, with, anew } => {
+                self.record(call, |campaign, dice| campaign.amend(*entry, with, *anew, dice))
+            }
+            Request::Reroll { entry, kind } => {
+                self.record(call, |campaign, dice| campaign.reroll(*entry, kind.as_deref(), dice))
+            }
+            Request::Reveal { entry } => self.record(call, |campaign, _| campaign.reveal(*entry)),
+            Request::UseBook { book } => {
+                let library = self.library_with(book)?;
+                self.record(call, |campaign, _| campaign.use_book(&library, book))
+            }
+            Request::Import { name, bytes, npc } => self.import(name, bytes, *npc, call),
+
+            Request::Show => self.look(|campaign| campaign.overview()),
+            Request::Sheets { who } => self.look(|campaign| sheets(campaign, who)),
+            Request::Fields => self.look(|campaign| Ok(campaign.fields())),
+            Request::Memories { most } => self.look(|campaign| campaign.memories(most.unwrap_or(usize::MAX))),
+            Request::Log { range, who } => self.look(|campaign| log(campaign, *range, who.as_ref())),
+            Request::Story { range } => self.look(|campaign| Ok(Story { entries: campaign.story(*range)? })),
+            Request::Recap { who } => self.look(|campaign| recap(campaign, who.as_ref())),
+            Request::Luck { who } => self.look(|campaign| {
+                campaign.group(who)?.iter().map(|one| campaign.luck(one.id, false)).collect::<Result<Vec<_>>>()
+            }),
+            Request::Skills { who } => {
+                self.look(|campaign| Ok(Skills { skills: campaign.skills_of(&campaign.group(who)?[0])? }))
+            }
+            Request::Export { name } => self.export(name, output),
+            Request::Latest => self.latest().map(Reply::Latest),
+            Request::Complete { line } => self.look(|campaign| grammar::complete(campaign, line)),
+            Request::Preview { message } => self.preview(message).map(Reply::Preview),
+
+            Request::New { book, settings, sample, beside } => {
+                self.start(book, settings, *sample, *beside).map(Reply::Started)
+            }
+            Request::Open { file } => self.open(file).map(Reply::Started),
+            Request::Campaigns => self.campaigns().map(Reply::Campaigns),
+            Request::Seats => self.seats(seat).map(Reply::Seats),
+            Request::Take { name } => self.take_seat(seat, name).map(Reply::Token),
+            Request::Revoke { name } => self.change_seat(name, None).map(Reply::Token),
+            Request::Allow { name, edits, overrules } => {
+                self.change_seat(name, Some((*edits, *overrules))).map(Reply::Token)
+            }
+            Request::RenewInvitation => self.renew(Seat::Invitation).map(Reply::Token),
+            Request::RenewOwn => self.renew(Seat::GameMaster).map(Reply::Token),
+
+            Request::AddBooks { books } => self.add_books(books).map(Reply::BooksAdded),
+            Request::Template { book, extends } => self.template(book, extends.as_deref()).map(Reply::Source),
+            Request::Source { name } => self.source(name).map(Reply::Source),
+            Request::TestBooks { books } => self.test_books(books).map(Reply::Verdicts),
+            Request::CompareBook { book } => self.compare_book(book).map(Reply::BookComparison),
+            Request::CompareRule { book, rule, with, odds } => {
+                self.odds(seat, &self.both_books(book, rule, with, odds)?, output)
+            }
+            Request::Reference { book } => self.reference(book).map(Reply::Markdown),
+        }
+    }
+
+    fn look<T: Into<Reply>>(&self, look: impl FnOnce(&Campaign) -> Result<T>) -> Result<Reply> {
+        self.read(look).map(Into::into)
+    }
+
+    pub(crate) fn latest(&self) -> Result<Latest> {
+        let mut session = self.session.lock();
+        let (entry, told) =
+            self.read_in(&mut session, |own| Ok((own.ledger.last_entry()?, own.ledger.last_told()?)))?;
+        Ok(Latest { campaign: session.opened, entry, told })
+    }
+}
+
+fn sheets(campaign: &Campaign, who: &Who) -> Result<Sheets> {
+    let sheets = campaign.group(who)?.iter().map(|one| campaign.sheet_of(one, false)).collect::<Result<_>>()?;
+    Ok(Sheets { sheets, fields: campaign.fields() })
+}
+
+fn log(campaign: &Campaign, range: LogRange, who: Option<&Who>) -> Result<Log> {
+    let character = who.map(|who| campaign.one(who)).transpose()?.map(|one| one.id);
+    let entries = campaign.log(range, character)?;
+    let is_full = matches!(range, LogRange::After(_)) && entries.len() as u64 == LogRange::PAGE;
+    let next = |last: u64| Request::Log { range: LogRange::After(last), who: character.map(Who::from) };
+    Ok(Log { next: entries.last().filter(|_| is_full).map(|last| next(last.entry)), entries })
+}

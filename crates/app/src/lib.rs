@@ -1,0 +1,36 @@
+//! The one application under every front end.
+//!
+//! A front end turns what its user did into a [`Request`], hands it to [`App::run`] with the [`Seat`] that it came
+//! from, and draws the [`Reply`]. What each seat may do and see is decided here, and nowhere above.
+
+mod app;
+mod books;
+mod call;
+mod files;
+pub mod grammar;
+mod odds;
+mod pending_throws;
+mod permissions;
+mod player;
+mod preview;
+mod recap;
+mod recording;
+pub mod reply;
+mod request;
+mod seating;
+mod session;
+mod world;
+
+pub use app::{App, Output};
+pub use call::{Call, Dice, Message, Purpose};
+pub use files::FileFormat;
+pub use grammar::{ChartKind, Drawing};
+pub use permissions::Rights;
+pub use player::ME;
+pub use reply::Reply;
+pub use request::{BookFiles, CheckRequest, OddsRequest, Request, SearchRequest, Side};
+pub use rollbook_campaign::{LogRange, Manner, Phrase, Span, Visibility, Who};
+pub use rollbook_store::{Player, Seat, folder_of};
+#[cfg(not(target_family = "wasm"))]
+pub use world::System;
+pub use world::World;

@@ -1,0 +1,69 @@
+//! A player's real dice, which come a face at a time.
+//!
+//! Whether a check calls for another throw may depend on a hidden number. A player who could try faces and take them
+//! back would soon find that number, so once one of their throws is complete it stands until the check is over.
+
+use std::collections::HashMap;
+
+use rollbook_campaign::{Campaign, ReplayDice};
+use rollbook_engine::{Generator, Result, refuse};
+use rollbook_store::Access;
+
+use crate::player::{act, seated};
+use crate::recording::once;
+use crate::reply::{Owed, PlayerReply, Story};
+use crate::{App, Call, Player, Request};
+
+const FACES: usize = 200;
+
+/// For each character and the entry that they are answering: the faces that stand, and the dice of everyone else.
+pub(crate) type PendingThrows = HashMap<(u32, u64), (Vec<i64>, Generator)>;
+
+/// The entry that a request goes on from, if hidden numbers may bear on it.
+fn answered(campaign: &Campaign, character: u32, request: &Request) -> Option<u64> {
+    match request {
+        Request::Answer { .. } => campaign.waiting_since(character, false).ok(),
+        Request::Again { .. } => campaign.waiting_since(character, true).ok(),
+        Request::Reroll { .. } => campaign.last_open_check(character).ok(),
+        _ => None,
+    }
+}
+
+impl App {
+    /// Makes a player's change. Their faces are taken one by one, and the first that ends the check is the last.
+    pub(crate) fn record_for_player(&self, player: Player, call: &Call) -> Result<PlayerReply> {
+        let given = call.dice.faces.as_deref();
+        if given.is_some_and(|given| given.len() > FACES) {
+            refuse!(Limit, "a player may give at most {FACES} faces for one check");
+        }
+        let session = &mut *self.session.lock();
+        let entry = self.read_in(session, |campaign| Ok(answered(campaign, player.character, &call.request)))?;
+        let key = entry.map(|entry| (player.character, entry));
+        let (mut faces, generator) = match key.and_then(|key| session.pending.get(&key)) {
+            Some(standing) => standing.clone(),
+            None => (vec![], self.generator(call.dice.seed)?),
+        };
+        let by_hand = given.is_some() || !faces.is_empty();
+        let mut more = given.and_then(|given| given.strip_prefix(&faces[..])).unwrap_or_default().iter();
+        loop {
+            let mut dice = ReplayDice::for_player(generator.clone(), by_hand.then_some(&faces[..]));
+            let told = self.transact(session, Access::Write, |campaign, file| {
+                let me = seated(campaign, player)?;
+                let made = once(campaign, file, call, |campaign| act(campaign, &me, &call.request, &mut dice))?;
+                made.iter().filter_map(|entry| campaign.told_of(entry.entry).transpose()).collect::<Result<_>>()
+            });
+            let Some(wanted) = dice.owed() else {
+                session.pending.retain(|own, _| told.is_err() || Some(*own) != key);
+                return told.map(|entries| Story { entries }.into());
+            };
+            let complete = faces[..faces.len().saturating_sub(dice.faces_in_the_air())].to_vec();
+            session
+                .pending
+                .extend(key.filter(|_| !complete.is_empty()).map(|key| (key, (complete, generator.clone()))));
+            match more.next() {
+                Some(&face) => faces.push(face),
+                None => return Ok(Owed::new(wanted, &faces).into()),
+            }
+        }
+    }
+}

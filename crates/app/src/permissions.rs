@@ -1,0 +1,76 @@
+//! What each seat may do, before anything is looked up.
+
+use rollbook_campaign::{Phrase, Visibility};
+use rollbook_engine::{Result, refuse};
+
+use crate::{Call, CheckRequest, Player, Request, Seat, Side};
+
+const ONLY_THE_GAME_MASTER: &str = "only the game master may do that";
+
+impl Request {
+    /// Whether anyone at all may ask it: it is about rules, dice or odds, and not about the campaign.
+    pub fn is_public(&self) -> bool {
+        use Request::*;
+        match self {
+            Odds(odds) => !odds.sides.iter().any(|side| matches!(side, Side::Check(_))),
+            Resolve { .. } | Roll { .. } | Rules { .. } | Search { .. } | Describe { .. } | Book { .. } | Help => true,
+            _ => false,
+        }
+    }
+}
+
+/// Whether a player's request must be answered from what players know. Everyone gets the same list of free seats.
+pub(crate) fn needs_campaign(request: &Request) -> bool {
+    !request.is_public() && *request != Request::Seats
+}
+
+/// The rights of a seat.
+pub trait Rights {
+    /// Refuses a call that this seat may never make. [`App::run`](crate::App::run) does so itself; a front end may
+    /// ask first, to tell such a refusal from any other.
+    fn permit(self, call: &Call) -> Result<()>;
+}
+
+impl Rights for Seat {
+    fn permit(self, call: &Call) -> Result<()> {
+        match (self, &call.request) {
+            (Self::GameMaster, _) => Ok(()),
+            (_, request) if request.is_public() => Ok(()),
+            (Self::Invitation, Request::Seats | Request::Take { .. }) => Ok(()),
+            (Self::Player(player), _) => permit_player(player, call),
+            (Self::Invitation, Request::Revoke { .. } | Request::Allow { .. }) => {
+                refuse!(Forbidden, "{ONLY_THE_GAME_MASTER}")
+            }
+            (Self::Invitation | Self::Visitor, _) => refuse!(Forbidden, "take a seat first"),
+        }
+    }
+}
+
+fn permit_player(player: Player, call: &Call) -> Result<()> {
+    use Request::*;
+    let overrules = match &call.request {
+        Check(CheckRequest { how, .. })
+            if how.shown || how.subject.is_some() || how.visibility.is_some_and(|seen| seen != Visibility::Blind) =>
+        {
+            refuse!(Forbidden, "only the game master may choose a check's subject, or who sees it")
+        }
+        Check(check) => check.how.force || check.with != Phrase::default(),
+        Undo { entry: None } => true,
+        Set { .. } if !player.edits => refuse!(Forbidden, "the game master has not let you change your sheet"),
+        Set { .. } | Answer { cancel: false, .. } | Again { .. } | Stop { .. } | Reroll { entry: None, .. } => false,
+        Show
+        | Sheets { .. }
+        | Fields
+        | Log { .. }
+        | Story { .. }
+        | Recap { .. }
+        | Luck { .. }
+        | Skills { .. }
+        | Seats => false,
+        _ => refuse!(Forbidden, "{ONLY_THE_GAME_MASTER}"),
+    };
+    if (overrules || call.dice.seed.is_some()) && !player.overrules {
+        refuse!(Forbidden, "the game master has not let you give inputs, pick a seed, force a limit or undo");
+    }
+    Ok(())
+}

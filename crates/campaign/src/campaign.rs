@@ -1,0 +1,126 @@
+use std::cell::RefCell;
+
+use indexmap::{IndexMap, IndexSet};
+use rollbook_engine::program::Sheet;
+use rollbook_engine::{Book, Result, refuse};
+
+use crate::ledger::{Family, Ledger, damaged};
+use crate::logged::Logged;
+use crate::stored::{Changed, Entry, EntryKind, Held, Holdable, Key};
+
+/// A campaign at one moment, with the changes that its next entry will hold.
+pub struct Campaign<'a> {
+    pub ledger: &'a dyn Ledger,
+    pub book: &'a Book,
+    pub sheet: &'a Sheet,
+    /// Seconds since 1970, for new entries.
+    now: u64,
+    reads: RefCell<IndexSet<Key>>,
+    /// What the ledger has given since the last entry, since a check reads many keys more than once.
+    fetched: RefCell<IndexMap<Key, Option<Held>>>,
+    /// Each changed key, with what it held before and holds now.
+    changes: IndexMap<Key, [Option<Held>; 2]>,
+    /// The facts that have been edited, for a wait to put their new timers in its queue.
+    pub(crate) edited: IndexSet<Key>,
+}
+
+pub(crate) fn opened<T: Holdable>(key: &Key, held: Held) -> Result<T> {
+    T::try_from(held).map_err(|_| damaged(format!("{key:?} holds the wrong sort of thing")))
+}
+
+pub(crate) fn all_opened<T: Holdable>(rows: Vec<(Key, Held)>) -> Result<Vec<(Key, T)>> {
+    rows.into_iter().map(|(key, held)| opened(&key, held).map(|held| (key, held))).collect()
+}
+
+impl<'a> Campaign<'a> {
+    pub fn new(ledger: &'a dyn Ledger, book: &'a Book, now: u64) -> Result<Self> {
+        let (reads, fetched, changes, edited) = Default::default();
+        Ok(Self { ledger, book, sheet: book.sheet()?, now, reads, fetched, changes, edited })
+    }
+
+    /// Reads a key that the next entry will then depend on.
+    pub(crate) fn get<T: Holdable>(&self, key: &Key) -> Result<Option<T>> {
+        self.depend_on(key);
+        self.peek(key)
+    }
+
+    pub(crate) fn depend_on(&self, key: &Key) {
+        self.reads.borrow_mut().insert(key.clone());
+    }
+
+    /// Reads a key only to show it.
+    pub(crate) fn peek<T: Holdable>(&self, key: &Key) -> Result<Option<T>> {
+        let held = self.changes.get(key).map_or_else(|| self.fetch(key), |[_, now]| Ok(now.clone()))?;
+        held.map(|held| opened(key, held)).transpose()
+    }
+
+    fn fetch(&self, key: &Key) -> Result<Option<Held>> {
+        if let Some(held) = self.fetched.borrow().get(key) {
+            return Ok(held.clone());
+        }
+        let held = self.ledger.get(key)?;
+        self.fetched.borrow_mut().insert(key.clone(), held.clone());
+        Ok(held)
+    }
+
+    /// Every key of a family, as the last entry left it.
+    pub(crate) fn family<T: Holdable>(&self, family: Family) -> Result<Vec<(Key, T)>> {
+        all_opened(self.ledger.family(family, usize::MAX)?)
+    }
+
+    pub(crate) fn put(&mut self, key: Key, held: impl Holdable) -> Result<()> {
+        self.put_or_clear(key, Some(held.into()))
+    }
+
+    pub(crate) fn clear(&mut self, key: Key) -> Result<()> {
+        self.put_or_clear(key, None)
+    }
+
+    pub(crate) fn put_or_clear(&mut self, key: Key, held: Option<Held>) -> Result<()> {
+        match self.changes.get_mut(&key) {
+            Some([_, now]) => *now = held,
+            None => _ = self.changes.insert(key.clone(), [self.fetch(&key)?, held]),
+        }
+        Ok(())
+    }
+
+    pub(crate) fn entry(&self, id: u64) -> Result<Entry> {
+        let Some(entry) = self.ledger.entry(id)? else {
+            refuse!(UnknownName, "there is no entry {id}; `log` lists them")
+        };
+        Ok(entry)
+    }
+
+    /// An entry with these words and nothing else, to be filled in and recorded.
+    pub(crate) fn draft(&self, kind: EntryKind, lines: Vec<String>, characters: Vec<u32>) -> Result<Entry> {
+        let (id, clock) = (self.ledger.last_entry()? + 1, self.clock()?);
+        Ok(Entry { id, kind, time: self.now, clock, lines, characters, ..Entry::default() })
+    }
+
+    /// Appends the entry with all that has been read and changed since the last.
+    pub(crate) fn record(&mut self, mut entry: Entry) -> Result<Logged> {
+        let (changes, mut reads) = (std::mem::take(&mut self.changes), self.reads.take());
+        self.fetched.take();
+        self.edited.clear();
+        // Setting what was already so changes nothing, but still leans on the entry that made it so.
+        reads.extend(changes.keys().cloned());
+        reads.retain(|key| changes.get(key).is_none_or(|[before, after]| before == after));
+        entry.reads = reads.into_iter().collect();
+        let changed = changes.into_iter().filter(|(_, [before, after])| before != after);
+        entry.changes = changed.map(|(key, [before, after])| Changed(key, before, after)).collect();
+        if let Some(told) = &mut entry.told {
+            told.number = self.ledger.last_told()? + 1;
+        }
+        self.ledger.append(&entry)?;
+        self.logged(entry, false)
+    }
+
+    /// Records an entry that is only words.
+    pub fn note(&mut self, kind: EntryKind, lines: Vec<String>, characters: Vec<u32>) -> Result<Logged> {
+        self.record(self.draft(kind, lines, characters)?)
+    }
+
+    pub fn is_void(&self, entry: u64) -> Result<bool> {
+        Ok(self.peek::<u64>(&Key::Void(entry))?.is_some())
+    }
+}

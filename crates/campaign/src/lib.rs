@@ -1,0 +1,50 @@
+//! A campaign: sheets, a clock and memories, changed only by entries in a journal.
+//!
+//! The state maps each [`Key`](stored::Key) to what it holds. Each [`Entry`](stored::Entry) lists the keys that it
+//! read, and those that it changed with their values before and after. So the state follows from the journal, and
+//! undoing is putting the old values back. Where all this is kept is the business of a [`Ledger`].
+
+mod asking;
+mod attempt;
+mod binding;
+mod campaign;
+mod characters;
+mod check;
+mod clock;
+mod effects;
+mod fact;
+mod labels;
+mod ledger;
+mod logged;
+mod luck;
+mod memory;
+mod mistakes;
+mod odds;
+mod places;
+mod players;
+mod procedures;
+mod reader;
+mod replay_dice;
+mod resolver;
+mod setup;
+mod sheets;
+mod skills;
+pub mod stored;
+mod told;
+mod views;
+mod waiting;
+
+pub use asking::{AskedRoll, veiled};
+pub use attempt::{Attempt, Manner, Phrase, Settled, Who};
+pub use campaign::Campaign;
+pub use characters::matched;
+pub use clock::Span;
+pub use ledger::{Family, Ledger, damaged};
+pub use logged::{LogRange, Logged, LoggedCheck, Reach};
+pub use luck::{DieLuck, Luck};
+pub use odds::CheckOdds;
+pub use players::{Asked, PlayerView, SkillButton};
+pub use replay_dice::ReplayDice;
+pub use stored::{CampaignBooks, Character, EntryKind, Key, Visibility};
+pub use told::Told;
+pub use views::{FieldDescription, Fields, MemoryDescription, Overview, Remembered, SheetView};

@@ -1,0 +1,95 @@
+//! The campaign's book and settings.
+
+use rollbook_engine::value::exact::Exact;
+use rollbook_engine::wording::{quoted, same_name, suggestion};
+use rollbook_engine::{Book, Error, ErrorKind, Library, Named, Result, Value, refuse};
+
+use crate::campaign::opened;
+use crate::stored::{CampaignBooks, EntryKind, Key};
+use crate::{Campaign, Ledger, Logged, damaged};
+
+impl CampaignBooks {
+    pub fn of(library: &Library, id: &str) -> Result<Self> {
+        let (book, mut books) = (library.book(id)?, Vec::new());
+        for ancestor in lineage(library, book)? {
+            books.splice(..0, library.files_of(ancestor).map(|files| (ancestor.to_owned(), files.to_vec())));
+        }
+        Ok(Self { id: book.id().to_owned(), books })
+    }
+
+    pub fn in_ledger(ledger: &dyn Ledger) -> Result<Self> {
+        opened(&Key::Book, ledger.get(&Key::Book)?.ok_or_else(|| damaged("it has no book"))?)
+    }
+
+    /// The built-in books and these. They were checked when they were stored.
+    pub fn library(&self) -> Result<Library> {
+        let mut library = Library::new();
+        self.books.iter().try_for_each(|(id, files)| library.shelve(id, files.clone()))?;
+        Ok(library)
+    }
+}
+
+/// A book, the book that it extends, and so on.
+fn lineage<'a>(library: &'a Library, book: &'a Book) -> Result<Vec<&'a str>> {
+    let mut ids = vec![book.id()];
+    while let Some(parent) = library.book(ids[ids.len() - 1])?.parent().filter(|parent| !ids.contains(parent)) {
+        ids.push(parent);
+    }
+    Ok(ids)
+}
+
+impl Campaign<'_> {
+    /// The first entry.
+    pub fn begin(&mut self, books: CampaignBooks, settings: &Named<Value>) -> Result<Logged> {
+        self.put(Key::Book, books)?;
+        let mut lines = vec![format!("A new campaign of {}", self.book.title())];
+        lines.extend(self.put_settings(settings)?);
+        self.note(EntryKind::New, lines, vec![])
+    }
+
+    /// Plays on by another book of the same game, or by a newer text of the same book.
+    pub fn use_book(&mut self, library: &Library, id: &str) -> Result<Logged> {
+        let (old, book) = (CampaignBooks::in_ledger(self.ledger)?.library()?, library.book(id)?);
+        if lineage(&old, self.book)?.last() != lineage(library, book)?.last() {
+            refuse!(
+                BadInput,
+                "{} is another game than this campaign's {}, so its sheets would not fit; start a new campaign for it",
+                book.title(),
+                self.book.title()
+            );
+        }
+        self.put(Key::Book, CampaignBooks::of(library, id)?)?;
+        self.note(
+            EntryKind::Book,
+            vec![format!("From here on the campaign plays by {} ({})", book.title(), book.id())],
+            vec![],
+        )
+    }
+
+    pub fn set_settings(&mut self, settings: &Named<Value>) -> Result<Logged> {
+        let lines = self.put_settings(settings)?;
+        if lines.is_empty() {
+            refuse!(MissingInput, "say what to set, as SETTING=VALUE");
+        }
+        self.note(EntryKind::Set, lines, vec![])
+    }
+
+    fn put_settings(&mut self, settings: &Named<Value>) -> Result<Vec<String>> {
+        let mut lines = Vec::new();
+        for (name, value) in settings.iter() {
+            let known = &self.sheet.settings;
+            let Some(setting) = known.iter().find(|setting| same_name(&setting.name, name)) else {
+                let error = Error::new(
+                    ErrorKind::UnknownName,
+                    format!("{} has no setting {}", self.book.title(), quoted(name)),
+                );
+                return Err(error.with_hint(suggestion(name, known.iter().map(|setting| setting.name.as_str()))));
+            };
+            let value = if value.as_str() == Some("") { Value::Null } else { setting.accept(value)? };
+            let shown = if value.is_null() { "as the book has it".to_owned() } else { value.to_string() };
+            lines.push(format!("The setting {}: {shown}", setting.name));
+            self.put_or_clear(Key::Setting(setting.name.clone()), (!value.is_null()).then(|| Exact(value).into()))?;
+        }
+        Ok(lines)
+    }
+}

@@ -1,0 +1,128 @@
+//! Adding, changing and removing characters.
+
+use rollbook_engine::program::Input;
+use rollbook_engine::wording::{is_plain, quoted, signed_number};
+use rollbook_engine::{Kind, Named, Result, Value, refuse};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::binding::ids;
+use crate::characters::PARTY;
+use crate::fact::Fit;
+use crate::memory::Audience;
+use crate::reader::field_name;
+use crate::stored::{Change, Character, Edit, EntryKind, Key};
+use crate::{Campaign, Logged, Who, matched};
+
+const NAME_LETTERS: usize = 100;
+/// Words that commands give a meaning of their own.
+const RESERVED: [&str; 3] = [PARTY, "campaign", "vs"];
+
+impl Campaign<'_> {
+    pub fn add(&mut self, name: &str, npc: bool, fields: &Named<Value>) -> Result<Logged> {
+        let id = self.ledger.last_character()? + 1;
+        let character = self.enrol(id, name, npc)?;
+        let mut lines = vec![format!("{} joins{}", character.name, if npc { " as an NPC" } else { " the party" })];
+        self.fill(id, fields)?;
+        let in_full = |typed| match self.place(id, typed) {
+            Ok((Key::Field(_, name) | Key::Memory(name, _), _)) => name,
+            _ => field_name(typed),
+        };
+        let given: Vec<_> = fields.iter().map(|(name, value)| format!("{}={value}", in_full(name))).collect();
+        lines.extend((!given.is_empty()).then(|| given.join("  ")));
+        self.note(EntryKind::Add, lines, vec![id])
+    }
+
+    /// Takes a name for a character.
+    pub fn enrol(&mut self, id: u32, name: &str, npc: bool) -> Result<Character> {
+        let (name, key) = (name.trim().nfc().collect::<String>(), matched(name));
+        match self.character_named(&name)? {
+            _ if key.is_empty() || name.chars().count() > NAME_LETTERS => {
+                refuse!(BadInput, "a name has 1 to {NAME_LETTERS} letters")
+            }
+            _ if !name.chars().all(is_plain) => {
+                refuse!(BadInput, "the name {} holds a control character; take it out", quoted(&name))
+            }
+            _ if RESERVED.contains(&key.as_str()) || signed_number(&key).is_some() || key.contains('/') => refuse!(
+                BadInput,
+                "{} cannot be a name, since commands read a number, a `/`, `party`, `campaign` and `vs` in their own way",
+                quoted(&name)
+            ),
+            Some(other) if other.id != id => {
+                let other = quoted(&other.name);
+                refuse!(BadInput, "there is already someone called {other}; choose another name, or use `set`")
+            }
+            _ => {}
+        }
+        let character = Character { id, name, npc };
+        self.put(Key::Name(key), id)?;
+        self.put(Key::Character(id), character.clone())?;
+        Ok(character)
+    }
+
+    /// Each name is a field's, or that of a memory of this character alone. With `+` or `-` after it, the value is
+    /// added or taken away. An empty value clears it.
+    pub fn set(&mut self, who: &Who, fields: &Named<Value>) -> Result<Logged> {
+        let (group, mut lines) = (self.group(who)?, Vec::new());
+        for one in &group {
+            lines.extend(self.fill(one.id, fields)?);
+        }
+        if lines.is_empty() {
+            refuse!(MissingInput, "say what to set, as FIELD=VALUE");
+        }
+        self.note(EntryKind::Set, lines, ids(&group))
+    }
+
+    fn fill(&mut self, id: u32, fields: &Named<Value>) -> Result<Vec<String>> {
+        let (mut lines, mut seen) = (Vec::new(), Vec::new());
+        for (typed, value) in fields.iter() {
+            let name = typed.trim_end_matches(['+', '-']);
+            if name.eq_ignore_ascii_case("npc") {
+                lines.push(self.change_side(id, value)?);
+                continue;
+            }
+            let (key, input) = self.place(id, name)?;
+            if seen.contains(&key) {
+                refuse!(BadInput, "{} is given twice; give it once", quoted(name));
+            }
+            let is_empty = value.is_null() || value.as_str().is_some_and(|text| text.trim().is_empty());
+            let value = self.with_characters(input, value, &[])?;
+            lines.push(match &typed[name.len()..] {
+                "" if is_empty => self.overrule(&key, Value::Null, None, Audience::Everyone)?,
+                "" => self.overrule(&key, input.accept(&value)?, None, Audience::Everyone)?,
+                sign => {
+                    let amount = value.as_str().and_then(Value::parse_number).unwrap_or(value);
+                    let edit = Edit::lasting(if sign == "+" { Change::Add } else { Change::Subtract }, amount);
+                    self.edit(&key, &edit, None, Audience::Everyone, Fit::Refuse)?;
+                    self.state_of(&key)?
+                }
+            });
+            seen.push(key);
+        }
+        Ok(lines)
+    }
+
+    fn change_side(&mut self, id: u32, npc: &Value) -> Result<String> {
+        let npc = Input::new("npc".into(), 0, Kind::Flag).accept(npc)?.holds();
+        let name = self.name_of(id)?;
+        self.enrol(id, &name, npc)?;
+        Ok(format!("{name} is {}", if npc { "an NPC" } else { "one of the party" }))
+    }
+
+    pub fn rename(&mut self, who: &Who, name: &str) -> Result<Logged> {
+        let before = self.one(who)?;
+        self.clear(Key::Name(matched(&before.name)))?;
+        let after = self.enrol(before.id, name, before.npc)?;
+        self.note(EntryKind::Rename, vec![format!("{} is now called {}", before.name, after.name)], vec![before.id])
+    }
+
+    pub fn remove(&mut self, who: &Who) -> Result<Logged> {
+        let Character { id, name, .. } = self.one(who)?;
+        let facts = self.ledger.about(id)?.into_iter().map(|row| row.0);
+        let paused = self.paused()?.into_iter().filter_map(|entry| entry.check).map(|check| check.bound);
+        let theirs =
+            paused.filter(|bound| bound.characters().contains(&id)).map(|bound| Key::Paused(bound.actors[0].id));
+        let mut keys = facts.chain(theirs).chain([Key::Name(matched(&name)), Key::Character(id)]);
+        keys.try_for_each(|key| self.clear(key))?;
+        self.note(EntryKind::Remove, vec![format!("{name} leaves, with all that was remembered of them")], vec![id])
+    }
+}

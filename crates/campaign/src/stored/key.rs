@@ -1,0 +1,79 @@
+use rollbook_engine::Value;
+use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
+
+/// One piece of a campaign's state.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Key {
+    Book,
+    Clock,
+    Setting(SmolStr),
+    Character(u32),
+    /// A name as it is matched, which leads to the character's number.
+    Name(String),
+    /// A field of a sheet, such as `trading` or `knowledge.history`.
+    Field(u32, SmolStr),
+    Memory(SmolStr, Vec<Part>),
+    /// The entry at which this character's procedure waits.
+    Paused(u32),
+    /// The check that the game master has asked of this character.
+    Asked(u32),
+    /// The entry that undid or replaced this one.
+    Void(u64),
+    Revealed(u64),
+}
+
+/// One key of a memory.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Part {
+    Character(u32),
+    Word(SmolStr),
+    /// A task with both a target and a subject.
+    Both(Vec<Part>),
+}
+
+impl Part {
+    pub fn of(value: &Value) -> Self {
+        match value {
+            Value::Character(id) => Self::Character(*id),
+            Value::List(parts) => Self::Both(parts.iter().map(Self::of).collect()),
+            other => Self::Word(other.to_string().into()),
+        }
+    }
+
+    fn characters(&self) -> Vec<u32> {
+        match self {
+            Self::Character(id) => vec![*id],
+            Self::Word(_) => vec![],
+            Self::Both(parts) => parts.iter().flat_map(Self::characters).collect(),
+        }
+    }
+}
+
+impl Key {
+    /// The characters that a fact is about, its owner first.
+    pub fn characters(&self) -> Vec<u32> {
+        match self {
+            Self::Field(id, _) | Self::Paused(id) | Self::Asked(id) => vec![*id],
+            Self::Memory(_, parts) => parts.iter().flat_map(Part::characters).collect(),
+            _ => vec![],
+        }
+    }
+
+    /// The character whose own knowledge this fact is.
+    pub fn owner(&self) -> Option<u32> {
+        match self {
+            Self::Field(id, _) => Some(*id),
+            Self::Memory(_, parts) => {
+                parts.first().and_then(|part| if let Part::Character(id) = part { Some(*id) } else { None })
+            }
+            _ => None,
+        }
+    }
+
+    pub fn is_fact(&self) -> bool {
+        matches!(self, Self::Field(..) | Self::Memory(..))
+    }
+}

@@ -1,0 +1,153 @@
+use rollbook_engine::Value;
+use rollbook_engine::value::exact::{self, Exact};
+use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
+
+use super::{Visibility, is_default};
+use crate::Attempt;
+
+/// One of the types that a key can hold.
+pub trait Holdable: Into<Held> + TryFrom<Held> {}
+
+macro_rules! held {
+    ($($variant:ident($type:ty),)+) => {
+        /// What a [`Key`](super::Key) holds.
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[serde(rename_all = "kebab-case")]
+        pub enum Held {
+            $($variant($type),)+
+        }
+        $(
+            impl Holdable for $type {}
+
+            impl From<$type> for Held {
+                fn from(held: $type) -> Self {
+                    Self::$variant(held)
+                }
+            }
+
+            impl TryFrom<Held> for $type {
+                type Error = ();
+
+                fn try_from(held: Held) -> Result<Self, ()> {
+                    if let Held::$variant(held) = held { Ok(held) } else { Err(()) }
+                }
+            }
+        )+
+    };
+}
+
+held! {
+    Books(CampaignBooks),
+    Clock(Clock),
+    Setting(Exact),
+    Character(Character),
+    CharacterId(u32),
+    Fact(Fact),
+    Entry(u64),
+    Asked(Attempt),
+    Revealed(Revealed),
+}
+
+/// A campaign's book, with the text of any that is not built in, so that it plays without their folders.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CampaignBooks {
+    pub id: String,
+    /// Each book's id and files, after the book that it extends.
+    pub books: Vec<(String, Vec<(String, String)>)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Character {
+    pub id: u32,
+    pub name: String,
+    pub npc: bool,
+}
+
+/// The game's time. Encounters and rests are counted since the campaign began, and rounds since the encounter did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Clock {
+    pub minute: i64,
+    #[serde(skip_serializing_if = "is_default")]
+    pub round: i64,
+    #[serde(skip_serializing_if = "is_default")]
+    pub encounter: i64,
+    #[serde(skip_serializing_if = "is_default")]
+    pub rest: i64,
+}
+
+/// When something ends: once that part of the clock reaches the number.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum End {
+    /// It also ends with the encounter, or once any minutes pass after `minute`.
+    Round {
+        round: i64,
+        encounter: i64,
+        minute: i64,
+    },
+    Encounter(i64),
+    Minute(i64),
+    Rest(i64),
+}
+
+/// What is kept for one field or memory: a lasting value, with timed changes on top.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Fact {
+    #[serde(with = "exact", skip_serializing_if = "Value::is_null")]
+    pub value: Value,
+    /// Who brought the latest change about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub by: Option<u32>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub timed: Vec<Edit>,
+    /// The fact as players know it, while something hidden has made that differ.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub known: Option<Box<Fact>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Change {
+    Set,
+    Add,
+    Subtract,
+    Forget,
+}
+
+/// A change to a fact. With an end it lasts until then or, if it is delayed, is worked out then.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Edit {
+    pub change: Change,
+    #[serde(with = "exact")]
+    pub value: Value,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub end: Option<End>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub delayed: bool,
+    /// The skill that made it.
+    #[serde(default, skip_serializing_if = "str::is_empty")]
+    pub skill: SmolStr,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub then: Option<Box<Sequel>>,
+}
+
+/// A rule that the clock runs at an edit's end, on the sheets as they are then.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sequel {
+    pub rule: SmolStr,
+    pub actors: Vec<u32>,
+    pub targets: Vec<u32>,
+    pub subject: Option<SmolStr>,
+    pub visibility: Visibility,
+}
+
+/// What the game master has shown of a check.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Revealed {
+    /// The numbers that players were told it under.
+    pub told: Vec<u64>,
+    pub with_numbers: bool,
+}

@@ -1,0 +1,200 @@
+//! The state as `show` and the web pages give it.
+
+use rollbook_engine::program::{Field, Input, Memory};
+use rollbook_engine::value::exact::Exact;
+use rollbook_engine::{ErrorKind, InputDescription, Named, Result, Value};
+use serde::Serialize;
+use smol_str::SmolStr;
+
+use crate::campaign::all_opened;
+use crate::reader::Reader;
+use crate::stored::{Character, Fact, Key};
+use crate::{AskedRoll, Campaign, Family, Logged};
+
+/// How many timers an overview lists.
+const TIMERS: usize = 12;
+
+#[derive(Debug, Serialize)]
+pub struct Overview {
+    pub book: String,
+    pub title: String,
+    pub clock: String,
+    pub settings: Named<Value>,
+    pub characters: Vec<Character>,
+    pub paused: Vec<Logged>,
+    /// The rolls that players have yet to make.
+    pub asked: Vec<AskedRoll>,
+    /// What ends or falls due next.
+    pub timers: Vec<Remembered>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct SheetView {
+    /// The character's number. A gap in the numbers would tell players that an NPC was added.
+    #[serde(skip)]
+    pub id: u32,
+    pub name: String,
+    pub npc: bool,
+    /// Every field that has a value, its default included.
+    pub sheet: Named<Value>,
+    /// The fields that have been given a value of their own.
+    pub set: Vec<SmolStr>,
+    pub remembered: Vec<Remembered>,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+pub struct Remembered {
+    /// The memory or the field.
+    pub name: SmolStr,
+    pub keys: Vec<String>,
+    pub value: Value,
+    pub text: String,
+    /// What to forget in order to end it. Players are not given this.
+    #[serde(skip)]
+    pub fact: Option<Key>,
+}
+
+/// All that the campaign's book lets it keep.
+#[derive(Debug, Serialize)]
+pub struct Fields {
+    pub fields: Vec<FieldDescription>,
+    pub memories: Vec<MemoryDescription>,
+    pub settings: Vec<InputDescription>,
+    /// Whether the game has a rule for training.
+    pub trains: bool,
+    /// Whether it has a re-roll to spend.
+    pub rerolls: bool,
+}
+
+#[derive(Debug, Serialize)]
+pub struct FieldDescription {
+    pub group: SmolStr,
+    pub per_subject: bool,
+    #[serde(flatten)]
+    pub input: InputDescription,
+}
+
+#[derive(Debug, Serialize)]
+pub struct MemoryDescription {
+    pub keys: Vec<SmolStr>,
+    #[serde(flatten)]
+    pub input: InputDescription,
+}
+
+impl SheetView {
+    /// Whether a field's value follows from other fields, as opposed to being a plain default.
+    pub fn follows(&self, name: &str, fields: &Fields) -> bool {
+        let default = fields
+            .fields
+            .iter()
+            .find(|field| field.input.name == name)
+            .and_then(|field| field.input.default.as_deref());
+        self.sheet.get(name).is_some_and(|value| !value.is_nothing() && default != Some(&value.to_string()))
+    }
+}
+
+impl Campaign<'_> {
+    /// Whether a typed name is one of a sheet's fields, and neither a memory nor a field that names other characters.
+    pub fn is_plain_field(&self, typed: &str) -> bool {
+        let place = self.place(0, typed.trim_end_matches(['+', '-']));
+        matches!(place, Ok((Key::Field(..), input)) if !input.takes_characters())
+    }
+
+    pub fn fields(&self) -> Fields {
+        let field = |field: &Field| FieldDescription {
+            group: field.group.clone(),
+            per_subject: field.per_subject,
+            input: field.input.describe(),
+        };
+        let memory = |memory: &Memory| MemoryDescription {
+            keys: memory.keys.iter().map(|key| key.0.clone()).collect(),
+            input: memory.input.describe(),
+        };
+        Fields {
+            fields: self.sheet.fields.values().map(field).collect(),
+            memories: self.sheet.memories.values().map(memory).collect(),
+            settings: self.sheet.settings.iter().map(Input::describe).collect(),
+            trains: self.sheet.train.is_some(),
+            rerolls: self.sheet.reroll.is_some(),
+        }
+    }
+
+    pub fn overview(&self) -> Result<Overview> {
+        let setting = |input: &Input| {
+            let usual = input.default_text.as_deref().map_or(Value::Null, Value::from);
+            Ok((input.name.clone(), self.peek::<Exact>(&Key::Setting(input.name.clone()))?.map_or(usual, |own| own.0)))
+        };
+        Ok(Overview {
+            book: self.book.id().to_owned(),
+            title: self.book.title().to_owned(),
+            clock: self.clock()?.to_string(),
+            settings: Named(self.sheet.settings.iter().map(setting).collect::<Result<_>>()?),
+            characters: self.characters()?,
+            paused: self.paused()?.into_iter().map(|entry| self.logged(entry, false)).collect::<Result<_>>()?,
+            asked: self.asked()?,
+            timers: self.remembered(all_opened(self.ledger.due(i64::MAX, TIMERS)?)?, false)?,
+        })
+    }
+
+    /// At most `most` of the memories, of whoever or whatever.
+    pub fn memories(&self, most: usize) -> Result<Vec<Remembered>> {
+        self.remembered(all_opened(self.ledger.family(Family::Memories, most)?)?, false)
+    }
+
+    /// With `as_known`, only what the character's player knows.
+    pub fn sheet_of(&self, character: &Character, as_known: bool) -> Result<SheetView> {
+        let mut facts = self.ledger.about(character.id)?;
+        facts.retain(|(key, _)| key.is_fact() && (!as_known || key.owner() == Some(character.id)));
+        let facts = all_opened::<Fact>(facts)?;
+        let (mut set, mut reader, mut sheet) = (Vec::new(), Reader::new(self), Named::default());
+        for (key, fact) in &facts {
+            if let Key::Field(_, name) = key {
+                let fact = fact.clone();
+                set.extend((!if as_known { fact.into_known() } else { fact }.value.is_null()).then(|| name.clone()));
+            }
+        }
+        reader.as_known = as_known;
+        for family in self.sheet.fields.keys() {
+            let by_subject = set.iter().filter(|name| name.split_once('.').is_some_and(|(own, _)| own == family));
+            for name in std::iter::once(family).chain(by_subject) {
+                match reader.field(character.id, name) {
+                    Err(unknown) if unknown.kind() == ErrorKind::MissingInput => {}
+                    value => sheet.0.extend(Some((name.clone(), value?)).filter(|field| !field.1.is_null())),
+                }
+            }
+        }
+        Ok(SheetView {
+            id: character.id,
+            name: character.name.clone(),
+            npc: character.npc,
+            sheet,
+            set,
+            remembered: self.remembered(facts, as_known)?,
+        })
+    }
+
+    /// The memories among these facts, and the fields that the clock will change.
+    fn remembered(&self, facts: Vec<(Key, Fact)>, as_known: bool) -> Result<Vec<Remembered>> {
+        let mut remembered = Vec::new();
+        for (key, fact) in facts {
+            let fact = if as_known { fact.into_known() } else { fact };
+            let (name, keys) = match &key {
+                Key::Field(id, name) if !fact.timed.is_empty() => (name.clone(), vec![self.name_of(*id)?]),
+                Key::Memory(name, parts) if !fact.holds_nothing() => {
+                    (name.clone(), parts.iter().map(|part| self.part_in_words(part)).collect::<Result<_>>()?)
+                }
+                _ => continue,
+            };
+            if let Some(declared) = self.declared(&key)? {
+                remembered.push(Remembered {
+                    name,
+                    keys,
+                    value: self.with_names(fact.current(&declared, None))?,
+                    text: self.in_words(&key, &fact, &declared)?,
+                    fact: (!as_known).then_some(key),
+                });
+            }
+        }
+        Ok(remembered)
+    }
+}

@@ -1,0 +1,72 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::wording::as_typed;
+
+/// A way past a refusal. A terminal prints it as words, and a page draws it as a button.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "mend", rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Mend {
+    /// Ask again with this input.
+    GiveInput {
+        /// The input's name.
+        input: String,
+        /// Values that it would take.
+        examples: Vec<String>,
+    },
+    /// Fill in a field of a character's sheet.
+    SetField {
+        /// The character's number.
+        character: u32,
+        /// The character's name.
+        name: String,
+        /// The field's name.
+        field: String,
+        /// A value that it would take.
+        example: String,
+    },
+    /// Ask again with a target or a number to beat.
+    NameTarget,
+    /// Let time pass.
+    Wait {
+        /// How long, as `wait` takes it.
+        time: String,
+        /// When the wait would end, such as "at midnight".
+        until: String,
+    },
+    /// Ask again, and overrule the game's limit.
+    Force,
+    /// Ask again, and throw new dice where the old ones no longer fit.
+    RollAnew,
+    /// Take back a later entry first.
+    Undo {
+        /// The entry's number.
+        entry: u64,
+    },
+    /// Go on with a character's paused procedure, or stop it.
+    EndProcedure {
+        /// The character's number.
+        character: u32,
+    },
+}
+
+/// Mends as a terminal offers them.
+pub(super) fn in_words(mends: &[Mend]) -> String {
+    let words = |(place, mend): (usize, &Mend)| match mend {
+        Mend::GiveInput { input, examples } => {
+            let examples: Vec<_> = examples.iter().map(|example| format!("{input}={example}")).collect();
+            format!("{} {}", if place == 0 { "give it, as in" } else { "give this check" }, examples.join(" or "))
+        }
+        Mend::SetField { name, field, example, .. } => {
+            format!("give it with `set {} {field}={example}`", as_typed(name))
+        }
+        Mend::NameTarget => "say who or what it is against, as `vs NAME` or `vs 6`".to_owned(),
+        Mend::Wait { until, .. } => format!("it is free again {until}"),
+        Mend::Force => "`--force` overrules".to_owned(),
+        Mend::RollAnew => "add `--anew` for a new roll".to_owned(),
+        Mend::Undo { .. } => "undo that one first".to_owned(),
+        Mend::EndProcedure { .. } => "go on with `again`, or end it with `stop`".to_owned(),
+    };
+    mends.iter().enumerate().map(words).collect::<Vec<_>>().join(", or ")
+}

@@ -1,0 +1,216 @@
+// What the game master's screen and a player's phone share: commands, real dice, the live log and sheets.
+
+import { Refusal, ask, base, complain, find, on, post } from "./common.js";
+
+/** @typedef {{ die: string, lowest: number, highest: number, after: number | null, exploded: boolean }} Die */
+/** @typedef {Die & { faces: number[] }} Owed The next die, and the faces that count so far. */
+/** @typedef {{ line?: string, request?: any, faces?: number[], purpose?: string, usually?: unknown }} Command */
+
+/** A second press this soon after an answer is the same tap. */
+const DOUBLE_TAP_MS = 700;
+const SILENCE_MS = 35_000;
+const LOG_LENGTH = 200;
+
+/** The commands that are under way, or only just done. */
+const pressed = new Set();
+
+/**
+ * Sends a command once, however often it is pressed or has to be sent again.
+ * @param {Command} command
+ * @param {boolean} byHand
+ * @returns {Promise<any>} The answer; nothing for a second press, or if the dice were put down.
+ */
+export async function send(command, byHand) {
+  const key = JSON.stringify(command);
+  if (pressed.has(key)) return undefined;
+  pressed.add(key);
+  complain("");
+  let rest = 0;
+  try {
+    const tap = crypto.getRandomValues(new Uint32Array(4)).join("-");
+    /** @type {number[] | undefined} */
+    let faces = command.faces ?? (byHand ? [] : undefined);
+    for (;;) {
+      const answer = await insist({ ...command, tap, faces });
+      if (!answer.owed) {
+        rest = DOUBLE_TAP_MS;
+        return answer;
+      }
+      const face = await keypad(answer.owed);
+      if (face === undefined) return undefined;
+      faces = [...answer.owed.faces, face];
+    }
+  } finally {
+    setTimeout(() => pressed.delete(key), rest);
+  }
+}
+
+/**
+ * The tap makes it safe to send again when no answer came.
+ * @param {unknown} body
+ */
+async function insist(body) {
+  for (let tries = 1; ; tries += 1) {
+    try {
+      return await post("command?html", body);
+    } catch (fault) {
+      if (fault instanceof Refusal || tries === 15) throw fault;
+      await new Promise((rested) => setTimeout(rested, 1000));
+    }
+  }
+}
+
+/**
+ * @param {Owed} owed
+ * @returns {Promise<number | undefined>}
+ */
+function keypad({ die, lowest, highest, after, exploded, faces }) {
+  const dialog = find("#keypad", HTMLDialogElement);
+  const again = exploded ? `${after} explodes! Throw the ${die} again` : `Throw the ${die} again`;
+  find("#keypad-title", HTMLElement).textContent = after === null ? `Throw the ${die}` : again;
+  find("#keypad-so-far", HTMLElement).textContent = faces.length ? `So far: ${faces.join(", ")}` : "What does it show?";
+  const key = (/** @type {number} */ face) =>
+    Object.assign(document.createElement("button"), { value: face, textContent: face });
+  const done = Object.assign(document.createElement("button"), { textContent: "Enter" });
+  const typed = Object.assign(document.createElement("input"), {
+    type: "number",
+    min: lowest,
+    max: highest,
+    required: true,
+  });
+  typed.ariaLabel = "The face";
+  typed.oninput = () => (done.value = typed.value);
+  const keys =
+    highest - lowest < 30
+      ? Array.from({ length: highest - lowest + 1 }, (_, place) => key(lowest + place))
+      : [typed, done];
+  find("#keypad-faces", HTMLElement).replaceChildren(...keys);
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((answer) => {
+    dialog.addEventListener("close", () => answer(dialog.returnValue ? Number(dialog.returnValue) : undefined), {
+      once: true,
+    });
+  });
+}
+
+/**
+ * Puts an entry at the top of the log, and strikes out or brings back those that it names.
+ * @param {HTMLElement} log
+ * @param {string} html
+ */
+function addEntry(log, html) {
+  log.insertAdjacentHTML("afterbegin", html);
+  const entry = find("li", HTMLElement, log);
+  for (const [number, isVoid] of JSON.parse(entry.dataset.voids ?? "[]")) {
+    log.querySelector(`#e${number}`)?.classList.toggle("undone", isVoid);
+  }
+  log.children[LOG_LENGTH]?.remove();
+  return entry;
+}
+
+/**
+ * Keeps the log live. After any break it asks for what came after the last entry that it has.
+ * @param {(entry: HTMLElement) => void} onEntry
+ * @param {Record<string, (data: string) => void>} others
+ * @returns {() => void} Hangs up.
+ */
+export function listen(onEntry, others) {
+  const [log, offline] = [find("#log", HTMLElement), find("#offline", HTMLElement)];
+  /** @type {EventSource | undefined} */
+  let stream;
+  let [last, timer] = [Number(log.dataset.last), 0];
+  const connectIn = (/** @type {number} */ delay) => {
+    clearTimeout(timer);
+    timer = window.setTimeout(connect, delay);
+  };
+  function connect() {
+    stream?.close();
+    stream = new EventSource(`${base}/api/events?html&after=${last}`);
+    connectIn(SILENCE_MS);
+    /** @type {Record<string, (data: string, id: number) => void>} */
+    const handlers = {
+      ...others,
+      pulse: () => (offline.hidden = true),
+      reload: () => location.reload(),
+      entry: (html, id) => {
+        last = id;
+        onEntry(addEntry(log, html));
+      },
+    };
+    for (const [name, handle] of Object.entries(handlers)) {
+      stream.addEventListener(name, (event) => {
+        connectIn(SILENCE_MS);
+        handle(event.data, Number(event.lastEventId));
+      });
+    }
+    stream.onerror = async () => {
+      stream?.close();
+      offline.hidden = false;
+      connectIn(1000);
+      // A stream cannot say why it was refused. If the seat is gone, the page itself says so.
+      const state = await fetch(`${base}/api/state`).catch(() => null);
+      if (state?.status === 401) location.reload();
+    };
+  }
+  // A phone that wakes may hold a connection that has long been dead.
+  document.addEventListener("visibilitychange", () => document.hidden || connect());
+  window.addEventListener("online", connect);
+  connect();
+  return () => stream?.close();
+}
+
+/** @param {HTMLElement} control A button or a form that holds a command. */
+const byHand = (control) => find("#hand", HTMLInputElement).checked && !control.hasAttribute("data-blind");
+
+on("click", "button[data-send]", (button) => send(JSON.parse(button.dataset.send ?? ""), byHand(button)));
+
+/**
+ * Puts a value at a JSON pointer, and makes the objects and lists on the way there.
+ * @param {any} within
+ * @param {string[]} path
+ * @param {string} value
+ */
+function put(within, [key, ...rest], value) {
+  if (rest.length) put((within[key] ??= rest[0] === "0" ? [] : {}), rest, value);
+  else within[key] = value;
+}
+
+on("submit", "form[data-send]", (form) => {
+  const command = JSON.parse(form.dataset.send ?? "");
+  for (const [pointer, value] of new FormData(/** @type {HTMLFormElement} */ (form))) {
+    const path = pointer.split("/").map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
+    if (String(value).trim()) put(command.request, path.slice(1), String(value).trim());
+  }
+  return send(command, byHand(form));
+});
+
+/**
+ * @param {HTMLElement} within
+ * @param {string} field
+ * @param {string} value
+ */
+function set(within, field, value) {
+  const command = JSON.parse(within.closest("form")?.dataset.set ?? "");
+  command.request.fields[field] = value;
+  // Setting a field twice does no harm, and one that is changed and changed back must not be taken for a double tap.
+  complain("");
+  return post("command", command);
+}
+
+on("change", "[data-field]", (field) =>
+  set(field, field.dataset.field ?? "", /** @type {HTMLInputElement} */ (field).value),
+);
+
+on("submit", "form.sheet", (form) => {
+  const given = new FormData(/** @type {HTMLFormElement} */ (form));
+  return (
+    given.get("subject") && set(form, `${given.get("family")}.${given.get("subject")}`, String(given.get("value")))
+  );
+});
+
+// A section that is costly to make is fetched when it is unfolded.
+on("toggle", "details[data-part][open]", async (fold) => {
+  const who = new URLSearchParams({ character: fold.dataset.character ?? "" });
+  find("div", HTMLElement, fold).innerHTML = await (await ask(`${base}/part/${fold.dataset.part}?${who}`)).text();
+});

@@ -1,0 +1,115 @@
+//! Requests and responses, as far as the pages need them.
+
+use std::str::FromStr;
+
+use maud::Markup;
+use rollbook_engine::wording::quoted;
+use rollbook_engine::{Error, ErrorKind, Refusal, Result};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::refusal;
+
+pub struct HttpRequest<'a> {
+    pub method: &'a str,
+    /// After the link's token, if there is one.
+    pub path: &'a str,
+    pub query: Query,
+    pub body: &'a [u8],
+}
+
+/// The names and values after an address's `?`.
+pub struct Query(pub(crate) Vec<(String, String)>);
+
+pub struct Response {
+    pub status: u16,
+    pub media_type: &'static str,
+    /// The name to save it under, if it is a download.
+    pub attachment: Option<&'static str>,
+    pub body: Vec<u8>,
+}
+
+/// A refusal, with its HTTP status.
+pub struct Failure {
+    pub status: u16,
+    pub error: Error,
+}
+
+impl HttpRequest<'_> {
+    pub(crate) fn json<T: DeserializeOwned>(&self) -> Result<T> {
+        serde_json::from_slice(self.body)
+            .map_err(|cause| Error::new(ErrorKind::BadInput, format!("the request's JSON is wrong: {cause}")))
+    }
+}
+
+impl Query {
+    pub fn parse(text: &str) -> Self {
+        Self(form_urlencoded::parse(text.as_bytes()).into_owned().collect())
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.0.iter().any(|pair| pair.0 == name)
+    }
+
+    /// A field that was left empty is not given.
+    pub fn text(&self, name: &str) -> Option<&str> {
+        self.0.iter().find(|pair| pair.0 == name).map(|pair| pair.1.trim()).filter(|value| !value.is_empty())
+    }
+
+    /// A number or a flag.
+    pub fn value<T: FromStr>(&self, name: &str) -> Result<Option<T>> {
+        let refusal = |text| Error::new(ErrorKind::BadInput, format!("`{name}` cannot be {}", quoted(text)));
+        self.text(name).map(|text| text.parse().map_err(|_| refusal(text))).transpose()
+    }
+}
+
+impl Response {
+    pub(crate) fn new(media_type: &'static str, body: impl Into<Vec<u8>>) -> Self {
+        Self { status: 200, media_type, attachment: None, body: body.into() }
+    }
+
+    pub(crate) fn json(answer: &impl Serialize) -> Self {
+        match serde_json::to_vec(answer) {
+            Ok(json) => Self::new("application/json", json),
+            Err(cause) => {
+                Failure::from(Error::new(ErrorKind::System, format!("the answer has no JSON: {cause}"))).json()
+            }
+        }
+    }
+}
+
+impl From<Markup> for Response {
+    fn from(page: Markup) -> Self {
+        Self::new("text/html; charset=utf-8", page.into_string())
+    }
+}
+
+impl Failure {
+    pub fn new(status: u16, kind: ErrorKind, message: &str) -> Self {
+        Self { status, error: Error::new(kind, message) }
+    }
+
+    pub fn forbidden(message: &str) -> Self {
+        Self::new(403, ErrorKind::Forbidden, message)
+    }
+
+    /// In the shape that `batch` gives a refusal.
+    pub fn json(&self) -> Response {
+        Response { status: self.status, ..Response::json(&Refusal::from(&self.error)) }
+    }
+
+    /// JSON for a script, and a page for a person who has followed an address.
+    pub fn response(&self, path: &str) -> Response {
+        if path.starts_with("/api/") || path.starts_with("/part/") {
+            return self.json();
+        }
+        let status = if self.error.kind() == ErrorKind::UnknownName { 404 } else { self.status };
+        Response { status, ..refusal::page(&self.error).into() }
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self { status: if error.kind() == ErrorKind::System { 500 } else { 400 }, error }
+    }
+}

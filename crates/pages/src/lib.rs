@@ -1,0 +1,27 @@
+//! The web table's pages and its JSON API, with no server: [`route`] takes a request and gives a response.
+//!
+//! Pages only build typed requests and draw typed replies. Maud escapes all that is spliced in, so names and notes
+//! stay text.
+
+mod chart;
+mod events;
+mod help;
+mod http;
+mod layout;
+mod links;
+mod log;
+mod odds;
+mod odds_file;
+mod phone;
+mod refusal;
+mod routes;
+mod rules;
+mod screen;
+mod sheet;
+mod skills;
+mod start;
+
+pub use events::{Event, entry_events, view_event};
+pub use http::{Failure, HttpRequest, Query, Response};
+pub use odds_file::odds_file;
+pub use routes::{Backend, export_response, route};

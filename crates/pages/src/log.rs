@@ -1,0 +1,165 @@
+use maud::{Markup, html};
+use rollbook_app::{Phrase, Request};
+use rollbook_campaign::{EntryKind, Logged, LoggedCheck, Told, Visibility};
+use rollbook_engine::report::percent;
+use rollbook_engine::{Explanation, Headline, Roll, Step, Value};
+use serde_json::json;
+
+use crate::layout::{button, message, prose};
+
+/// How many lines of a long entry, such as an import, are shown.
+const LINES: usize = 13;
+
+fn tone(success: Option<bool>) -> &'static str {
+    success.map_or("even", |won| if won { "won" } else { "lost" })
+}
+
+fn steps(explanation: &Explanation) -> Markup {
+    html! { ol.steps { @for line in explanation.working().map(Step::words) { li { (prose(&line)) } } } }
+}
+
+/// Its headline stands out from the consequences after it.
+fn result(explanation: &Explanation) -> Markup {
+    let (headline, rest) = explanation.result_in_two();
+    html! { span.result { b { (prose(headline)) } (prose(&rest)) } }
+}
+
+/// A check that belongs to no campaign.
+pub fn explanation(explanation: &Explanation, success: Option<bool>) -> Markup {
+    html! {
+        article.entry.(tone(success)) {
+            div.head { span.title { (explanation.title) } (result(explanation)) }
+            (steps(explanation))
+        }
+    }
+}
+
+pub fn roll(roll: &Roll) -> Markup {
+    let [title, throws @ .., total] = &roll.explanation[..] else { return Markup::default() };
+    let (steps, headline) = (throws.iter().cloned().map(Step::Said).collect(), Headline::Sentence(total.clone()));
+    explanation(&Explanation { title: title.clone(), steps, headline }, roll.success)
+}
+
+/// The line that is always shown. Its steps unfold under it.
+fn head<'t>(total: &Value, explanation: &Explanation, tags: impl Iterator<Item = &'t str>) -> Markup {
+    html! {
+        summary {
+            span.total { @if total.is_null() { "·" } @else { (total.to_string()) } }
+            span.head {
+                span.title { (explanation.title) @for tag in tags { " " span.tag { (tag) } } }
+                (result(explanation))
+            }
+        }
+    }
+}
+
+/// The outcome's own word, such as a level of success, where the headline is another.
+fn level(outcome: &str, explanation: &Explanation) -> Option<String> {
+    let word = outcome.replace('-', " ");
+    matches!(&explanation.headline, Headline::Outcome(headline) if !headline.eq_ignore_ascii_case(&word))
+        .then_some(word)
+}
+
+/// `voids` are the entries that this one takes back, or with false brings back.
+fn item(number: u64, tone: &str, undone: bool, voids: &[(u64, bool)], by: &[String], body: Markup) -> Markup {
+    let (voids, by) = ((!voids.is_empty()).then(|| json!(voids)), (!by.is_empty()).then(|| json!(by)));
+    html! { li.entry.(tone).undone[undone] id={ "e" (number) } data-voids=[voids] data-by=[by] { (body) } }
+}
+
+/// An entry as the game master sees it.
+pub fn entry(entry: &Logged) -> Markup {
+    let (tone, body) = match &entry.check {
+        Some(check) => (tone(check.answer.success), html! { (details(check, entry.kind)) (actions(entry, check)) }),
+        None => ("note", note(entry)),
+    };
+    item(entry.entry, tone, entry.undone, &entry.voids, &[], body)
+}
+
+fn details(check: &LoggedCheck, kind: EntryKind) -> Markup {
+    let level = level(&check.answer.outcome, &check.explanation);
+    let tags = [
+        (check.visibility == Visibility::Secret, "secret"),
+        (check.visibility == Visibility::Blind, "blind"),
+        (kind == EntryKind::Amend, "amended"),
+        (kind == EntryKind::Reroll, "re-rolled"),
+        (check.forced, "forced"),
+        (check.by_hand, "real dice"),
+    ];
+    let tags = level.as_deref().into_iter().chain(tags.into_iter().filter(|tag| tag.0).map(|tag| tag.1));
+    html! {
+        details {
+            (head(&check.answer.total, &check.explanation, tags))
+            (steps(&check.explanation))
+            @for line in &check.kept { p.kept { (line) } }
+        }
+    }
+}
+
+fn actions(logged: &Logged, check: &LoggedCheck) -> Markup {
+    let (number, entry) = (logged.entry, Some(logged.entry));
+    html! {
+        div.actions {
+            span.number { "#" (number) }
+            @if check.unjudged {
+                form.judge data-send=(message(Request::Amend { entry, with: Phrase::default(), anew: false })) {
+                    label { "Against " input name="/with/against/0" size="14" placeholder="name or number"; }
+                    button.main { "Judge" }
+                }
+            } @else {
+                @if check.can_amend { button.quiet type="button" data-line={ "amend " (number) " " } { "Amend" } }
+                @if check.can_reroll { (button("Re-roll", "quiet", Request::Reroll { entry, kind: None })) }
+                (button(if check.secret { "Reveal" } else { "Show numbers" }, "quiet", Request::Reveal { entry }))
+            }
+            (button("Undo", "quiet", Request::Undo { entry }))
+        }
+    }
+}
+
+fn note(entry: &Logged) -> Markup {
+    html! {
+        div.said {
+            @for (place, line) in entry.lines.iter().take(LINES).enumerate() { p.kept[place > 0] { (line) } }
+            @if entry.lines.len() > LINES { p.kept { "and " (entry.lines.len() - LINES) " more" } }
+            @for roll in entry.rolls.iter().take(LINES) { (details(roll, entry.kind)) }
+            @if entry.rolls.len() > LINES { p.kept { "and " (entry.rolls.len() - LINES) " more rolls" } }
+        }
+        div.actions {
+            span.number { "#" (entry.entry) }
+            @if entry.kind.can_be_undone() { (button("Undo", "quiet", Request::Undo { entry: Some(entry.entry) })) }
+        }
+    }
+}
+
+/// Entries a line each, with nothing to press.
+pub fn in_brief(entries: &[Logged]) -> Markup {
+    html! {
+        @for entry in entries {
+            p.undone[entry.undone] {
+                span.number { "#" (entry.entry) } " "
+                @match &entry.check {
+                    Some(check) => { (check.explanation.title) ". " (result(&check.explanation)) }
+                    None => (entry.lines.first().map_or("", String::as_str)),
+                }
+            }
+        }
+    }
+}
+
+/// An entry as players see it.
+pub fn told(told: &Told, void: bool) -> Markup {
+    let (tone, body) = match &told.explanation {
+        None => ("note", html! { div.said { (told.title) @for roll in &told.steps { p.kept { (roll) } } } }),
+        Some(explanation) => {
+            let level = told.outcome.as_ref().and_then(|outcome| level(outcome, explanation));
+            let tags = level.as_deref().into_iter().chain(told.by_hand.then_some("real dice"));
+            (tone(told.success), html! { details { (head(&told.total, explanation, tags)) (steps(explanation)) } })
+        }
+    };
+    let voids: Vec<_> = told.voids.iter().map(|&number| (number, true)).collect();
+    item(told.number, tone, void, &voids, &told.by, body)
+}
+
+/// An explosion's tail is always cut, so such a chance is never exact to the last digit.
+pub fn next_chance(chance: Option<f64>) -> String {
+    chance.map_or(String::new(), |chance| format!(", {}", percent(chance, f64::MIN_POSITIVE)))
+}

@@ -1,0 +1,149 @@
+//! The JSON API of a link, which pages and bots share.
+
+use maud::{Markup, html};
+use rollbook_app::reply::{File, PlayerReply, Seats};
+use rollbook_app::{Call, Drawing, FileFormat, LogRange, Message, Reply, Request};
+use rollbook_engine::{Refusal, Result};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{Routed, Visit, no_such_page};
+use crate::http::{Failure, Response};
+use crate::{log, odds, odds_file, refusal, rules, sheet};
+
+#[derive(Deserialize)]
+#[serde(untagged, deny_unknown_fields, expecting = "a `book` and perhaps `sample`, or a `file`")]
+enum Start {
+    New {
+        book: String,
+        #[serde(default)]
+        sample: bool,
+    },
+    Open {
+        file: String,
+    },
+}
+
+/// The response for an export, which a server may fill as it goes.
+pub fn export_response(name: &str, bytes: Vec<u8>) -> Result<Response> {
+    let (media_type, name) = match FileFormat::of(name)? {
+        FileFormat::Json => ("application/json", "campaign.json"),
+        FileFormat::Text(b',') => ("text/csv; charset=utf-8", "sheets.csv"),
+        _ => ("text/csv; charset=utf-8", "sheets.tsv"),
+    };
+    Ok(Response { attachment: Some(name), ..Response::new(media_type, bytes) })
+}
+
+impl Visit<'_> {
+    pub(super) fn api(&self, method: &str, name: &str) -> Routed {
+        let query = &self.http.query;
+        let (who, file) = (self.who()?.unwrap_or("".into()), query.text("name").unwrap_or_default().to_owned());
+        match (method, name) {
+            ("POST", "command") => self.command(self.http.json()?),
+            ("GET", "state") => self.json(Request::Show),
+            ("GET", "sheet") => self.json(Request::Sheets { who }),
+            ("GET", "skills") => self.json(Request::Skills { who }),
+            ("GET", "luck") => match self.run(Request::Luck { who })? {
+                Reply::Luck(each) if each.len() == 1 => Ok(Response::json(&each[0])),
+                other => Ok(Response::json(&other)),
+            },
+            ("GET", "log") => {
+                self.json(Request::Log { range: LogRange::After(query.value("after")?.unwrap_or(0)), who: None })
+            }
+            ("GET", "recap") => self.recap(),
+            ("GET", "preview") => {
+                // A space at the end of the line starts the next word, so the line is not trimmed.
+                let line = query.0.iter().find(|pair| pair.0 == "line").map_or("", |pair| &pair.1);
+                self.json(Request::Preview { message: Message::line(line).into() })
+            }
+            ("POST", "preview") => self.json(Request::Preview { message: self.http.json()? }),
+            ("GET", "seats") => self.seats(),
+            ("POST", "seats") => self.json(self.http.json::<Request>()?),
+            ("POST", "start") => self.start(),
+            ("POST", "import") => {
+                let npc = query.value("npc")?.unwrap_or(false);
+                self.json(Request::Import { name: file, bytes: self.http.body.to_vec(), npc })
+            }
+            ("GET", "export") => {
+                Ok(export_response(&file, self.get::<File>(Request::Export { name: file.clone() })?.bytes)?)
+            }
+            _ => Err(no_such_page()),
+        }
+    }
+
+    /// With `?html`, what a page would show of the answer comes already drawn.
+    fn command(&self, message: Message) -> Routed {
+        let (mut call, drawing) = self.backend.app().understand(self.seat, message)?;
+        if self.http.query.has("html") {
+            call.request.will_be_drawn();
+            return Ok(self.drawn(&call).unwrap_or_else(|Failure { status, error }| {
+                let html = refusal::with_mends(&error, &call).into_string();
+                Response { status, ..Response::json(&json!({ "error": Refusal::from(&error).error, "notice": html })) }
+            }));
+        }
+        let reply = self.run(call)?;
+        Ok(match odds_file(&reply, drawing)? {
+            Some(text) if drawing == Drawing::Csv => Response::new("text/csv; charset=utf-8", text),
+            Some(chart) => Response::new("image/svg+xml", chart),
+            None => Response::json(&reply),
+        })
+    }
+
+    fn drawn(&self, call: &Call) -> Routed {
+        let notice = |notice: Markup| json!({ "notice": html! { div.reply { (notice) } }.into_string() });
+        Ok(Response::json(&match self.run(call.clone())? {
+            Reply::Explained(check) => notice(log::explanation(&check.explanation, check.answer.success)),
+            Reply::Roll(roll) => notice(log::roll(&roll)),
+            odds @ (Reply::Odds(_) | Reply::Table(_) | Reply::Comparison(_) | Reply::Searched(_)) => {
+                notice(odds::in_brief(&odds)?)
+            }
+            Reply::Catalog(catalog) => notice(rules::books(&catalog.books)),
+            Reply::Book(book) => notice(rules::list(&book.rules)),
+            Reply::Found(found) => notice(rules::list(&found.rules)),
+            Reply::Rule(rule) => notice(rules::link(&rule)),
+            Reply::Luck(each) => notice(html! { @for luck in &each { h3 { (luck.name) } (sheet::luck(luck)) } }),
+            Reply::Log(entries) => notice(log::in_brief(&entries.entries)),
+            Reply::Markdown(recap) => notice(html! { pre { (recap.markdown) } }),
+            Reply::Help(_) => json!({ "help": true }),
+            Reply::Sheets(sheets) => json!({ "show": sheets.sheets[0].id }),
+            Reply::Overview(_) | Reply::Fields(_) | Reply::Memories(_) => json!({ "show": "campaign" }),
+            other => json!(other),
+        }))
+    }
+
+    fn recap(&self) -> Routed {
+        let (Reply::Markdown(recap) | Reply::Player(PlayerReply::Recap(recap))) =
+            self.run(Request::Recap { who: None })?
+        else {
+            return Err(no_such_page());
+        };
+        Ok(Response { attachment: Some("recap.md"), ..Response::new("text/markdown; charset=utf-8", recap.markdown) })
+    }
+
+    /// The seats, with each token made into a link.
+    fn seats(&self) -> Routed {
+        let Seats { invitation, seats } = self.get(Request::Seats)?;
+        let link = |token: &str| format!("{}/t/{token}", self.backend.address());
+        let seats = seats.iter().map(|seat| match &seat.taken {
+            None => json!(seat),
+            Some(taken) => {
+                let (link, edits, overrules) = (link(&taken.token), taken.player.edits, taken.player.overrules);
+                json!({ "name": seat.name, "free": false, "link": link, "edits": edits, "overrules": overrules })
+            }
+        });
+        let seats: Vec<_> = seats.collect();
+        Ok(Response::json(&match invitation {
+            Some(token) => json!({ "invitation": link(&token), "seats": seats }),
+            None => json!({ "seats": seats }),
+        }))
+    }
+
+    fn start(&self) -> Routed {
+        // A seat that may not do this hears so, whatever it has sent.
+        self.permit(&Request::Campaigns.into())?;
+        self.json(match self.http.json()? {
+            Start::New { book, sample } => Request::New { book, settings: Default::default(), sample, beside: true },
+            Start::Open { file } => Request::Open { file },
+        })
+    }
+}

@@ -1,0 +1,134 @@
+//! Server-sent events. Each has the number of its entry, so a listener that comes back misses none and gets none twice.
+
+use std::convert::Infallible;
+use std::time::Duration;
+
+use axum::http::HeaderMap;
+use axum::response::sse::{self, Sse};
+use axum::response::{IntoResponse, Response};
+use rollbook_app::reply::Latest;
+use rollbook_app::{LogRange, Reply, Request, Rights, Seat};
+use rollbook_pages::{Event, Failure, Query, entry_events, view_event};
+use tokio::sync::broadcast::error::RecvError;
+use tokio::sync::mpsc;
+use tokio_stream::wrappers::ReceiverStream;
+
+use crate::guard::busy;
+use crate::news::News;
+use crate::server::{Visitor, blocking};
+
+/// How often a quiet stream says that it is alive, so that a page can tell when it is not.
+const PULSE: Duration = Duration::from_secs(15);
+
+fn log_after(last: u64) -> Request {
+    Request::Log { range: LogRange::After(last), who: None }
+}
+
+/// Sends the entries after `?after=N`, or with none only new ones. With `?html` they are pieces of page.
+pub async fn events(visitor: Visitor, query: &Query, headers: &HeaderMap) -> Result<Response, Failure> {
+    visitor.seat.permit(&log_after(0).into()).map_err(|error| Failure { status: 403, error })?;
+    let place = visitor.server.listeners.clone().try_acquire_owned().map_err(|_| busy())?;
+    let resumed = headers.get("last-event-id").and_then(|id| id.to_str().ok()?.parse().ok()).or(query.value("after")?);
+    let app = visitor.server.app.clone();
+    let latest: Latest = blocking(move || app.get(Seat::GameMaster, Request::Latest)).await??;
+    let latest = if visitor.seat == Seat::GameMaster { latest.entry } else { latest.told };
+    let (out, stream) = mpsc::channel(16);
+    let mut listener =
+        Listener { visitor, out, html: query.has("html"), last: resumed.unwrap_or(latest), view: String::new() };
+    tokio::spawn(async move {
+        // A listener that is ahead of the file has the pages of another campaign, or of a later copy of this one.
+        if listener.last <= latest {
+            listener.listen().await;
+        }
+        listener.send("reload", None, "{}").await;
+        drop(place);
+    });
+    Ok(Sse::new(ReceiverStream::new(stream)).into_response())
+}
+
+struct Listener {
+    visitor: Visitor,
+    out: mpsc::Sender<Result<sse::Event, Infallible>>,
+    html: bool,
+    last: u64,
+    view: String,
+}
+
+/// Each step gives `None` once the stream should end.
+impl Listener {
+    async fn send(&self, name: &str, id: Option<u64>, data: &str) -> Option<()> {
+        let event = id.into_iter().fold(sse::Event::default().event(name), |event, id| event.id(id.to_string()));
+        self.out.send(Ok(event.data(data))).await.ok()
+    }
+
+    fn is_seated(&self) -> bool {
+        self.visitor.server.app.seat_of(&self.visitor.token) == Some(self.visitor.seat)
+    }
+
+    async fn listen(&mut self) -> Option<()> {
+        // Subscribing first means that nothing falls between the file and the news.
+        let mut news = self.visitor.server.news.subscribe();
+        self.out.send(Ok(sse::Event::default().retry(Duration::from_secs(1)))).await.ok()?;
+        self.catch_up().await?;
+        let mut pulse = tokio::time::interval(PULSE);
+        loop {
+            let heard = tokio::select! {
+                heard = news.recv() => heard,
+                _ = pulse.tick() => {
+                    self.send("pulse", None, "{}").await?;
+                    continue;
+                }
+                () = self.out.closed() => return None,
+            };
+            match (heard.as_deref(), self.visitor.seat) {
+                (Ok(News::Moved) | Err(RecvError::Closed), _) => return None,
+                (Ok(News::Entries(events)), Seat::GameMaster) | (Ok(News::Told(events)), Seat::Player(_)) => {
+                    self.pass_on(events).await?
+                }
+                (Ok(News::View(of, view)), Seat::Player(player)) if *of == player.character => self.show(view).await?,
+                (Ok(News::Seats), Seat::GameMaster) if self.is_seated() => self.send("seats", None, "{}").await?,
+                (Ok(News::Seats) | Err(RecvError::Lagged(_)), _) => self.catch_up().await?,
+                (Ok(_), _) => {}
+            }
+        }
+    }
+
+    async fn ask<T: Send + 'static>(&self, request: Request, draw: fn(&Reply) -> T) -> Option<T> {
+        self.is_seated().then_some(())?;
+        let (app, seat) = (self.visitor.server.app.clone(), self.visitor.seat);
+        blocking(move || app.run(seat, request).map(|reply| draw(&reply))).await.ok()?.ok()
+    }
+
+    async fn catch_up(&mut self) -> Option<()> {
+        loop {
+            let missed = self.ask(log_after(self.last), entry_events).await?;
+            self.pass_on(&missed).await?;
+            if (missed.len() as u64) < LogRange::PAGE {
+                break;
+            }
+        }
+        match self.visitor.seat {
+            Seat::Player(_) => self.show(&self.ask(Request::Show, view_event).await??).await,
+            _ => Some(()),
+        }
+    }
+
+    async fn pass_on(&mut self, events: &[Event]) -> Option<()> {
+        let after = self.last;
+        for event in events.iter().filter(|event| event.id > after) {
+            self.send("entry", Some(event.id), if self.html { &event.html } else { &event.json }).await?;
+            self.last = event.id;
+        }
+        Some(())
+    }
+
+    /// Only a view that has changed is sent, since a secret entry must leave no sign.
+    async fn show(&mut self, view: &Event) -> Option<()> {
+        let text = if self.html { &view.html } else { &view.json };
+        if self.view != *text {
+            self.view.clone_from(text);
+            self.send("view", None, text).await?;
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,206 @@
+use std::fmt::Display;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use rollbook_campaign::{Campaign, CampaignBooks};
+use rollbook_engine::{Error, ErrorKind, Library, Result, refuse};
+use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
+use tempfile::NamedTempFile;
+
+use crate::ledger::Sqlite;
+use crate::upgrade::upgrade;
+
+/// A file's `user_version`.
+pub const FORMAT: i64 = 2;
+const APPLICATION_ID: [u8; 4] = *b"Roll";
+/// How long to wait for another program that is writing.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+/// An open campaign.
+pub struct Store {
+    connection: Connection,
+    /// Where the file was copied before it was upgraded, if opening it did that.
+    pub old_copy: Option<PathBuf>,
+    books: Option<(CampaignBooks, Arc<Library>)>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Access {
+    Read,
+    /// No other writer comes between its reading and its writing, so a limit holds however many programs try at once.
+    Write,
+}
+
+pub(crate) fn sql(cause: rusqlite::Error) -> Error {
+    let (kind, what, hint) = match cause.sqlite_error_code() {
+        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => {
+            (ErrorKind::BadInput, "is cut off or damaged", "go back to a copy of it")
+        }
+        Some(ErrorCode::DiskFull) => {
+            (ErrorKind::System, "cannot grow, as the disk is full", "nothing was recorded; make room and try again")
+        }
+        Some(ErrorCode::DatabaseBusy) => {
+            (ErrorKind::System, "is held by another program", "nothing was recorded; try again")
+        }
+        _ => (ErrorKind::System, "could not be read or written", "nothing was recorded"),
+    };
+    Error::new(kind, format!("the campaign's file {what} ({cause})")).with_hint(hint)
+}
+
+pub(crate) fn failed(path: &Path, cause: impl Display) -> Error {
+    Error::new(ErrorKind::System, format!("{}: {cause}", path.display()))
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// A file that only its owner may read, and that is deleted unless it is given a name.
+pub(crate) fn draft_beside(path: &Path) -> Result<NamedTempFile> {
+    let folder = folder_of(path);
+    tempfile::Builder::new().prefix(".rollbook-").tempfile_in(folder).map_err(|cause| failed(folder, cause.kind()))
+}
+
+/// Makes a file's new name outlast a power cut.
+pub(crate) fn sync_folder_of(path: &Path) -> Result<()> {
+    let folder = folder_of(path);
+    if cfg!(unix) {
+        File::open(folder).and_then(|own| own.sync_all()).map_err(|cause| failed(folder, cause))
+    } else {
+        Ok(())
+    }
+}
+
+/// A rollback journal, and not a write-ahead log, so that every commit is in the one file. `EXTRA` also syncs the
+/// folder once the journal is deleted, without which a power cut could bring the journal back and undo the commit.
+fn connect(path: &Path) -> Result<Connection> {
+    // A whole path, so that SQLite does not read `:memory:` or `file:` in its own way.
+    let path = std::path::absolute(path).map_err(|cause| failed(path, cause))?;
+    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    configured(Connection::open_with_flags(path, flags).map_err(sql)?)
+}
+
+pub(crate) fn connect_to_memory() -> Result<Connection> {
+    configured(Connection::open_in_memory().map_err(sql)?)
+}
+
+fn configured(connection: Connection) -> Result<Connection> {
+    connection.busy_timeout(PATIENCE).map_err(sql)?;
+    connection.set_prepared_statement_cache_capacity(40);
+    let pragmas = "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA trusted_schema = OFF";
+    connection.execute_batch(pragmas).map_err(sql).map(|()| connection)
+}
+
+pub(crate) fn make_tables(connection: &Connection) -> Result<()> {
+    connection.pragma_update(None, "application_id", i32::from_be_bytes(APPLICATION_ID)).map_err(sql)?;
+    connection.pragma_update(None, "user_version", FORMAT).map_err(sql)?;
+    connection.execute_batch(include_str!("schema.sql")).map_err(sql)
+}
+
+pub(crate) fn pragma(connection: &Connection, name: &str) -> Result<i64> {
+    connection.pragma_query_value(None, name, |row| row.get(0)).map_err(sql)
+}
+
+fn fill_new<T>(connection: &mut Connection, fill: impl FnOnce(&Sqlite) -> Result<T>) -> Result<T> {
+    let transaction = connection.transaction().map_err(sql)?;
+    make_tables(&transaction)?;
+    let filled = fill(&Sqlite(&transaction))?;
+    transaction.commit().map_err(sql).map(|()| filled)
+}
+
+/// Looks at the header before SQLite does, since SQLite may write to a foreign database just by opening it.
+fn campaign_file(path: &Path) -> Result<File> {
+    let mut header = Vec::new();
+    let file = File::open(path).and_then(|file| (&file).take(100).read_to_end(&mut header).map(|_| file));
+    let (file, path) = (file.map_err(|cause| failed(path, cause))?, path.display());
+    if !header.starts_with(b"SQLite format 3\0") || header.get(68..72) != Some(&APPLICATION_ID) {
+        refuse!(BadInput, "{path} is not a rollbook campaign, or is cut off; name another file with `--campaign FILE`");
+    }
+    Ok(file)
+}
+
+impl Store {
+    fn on(connection: Connection) -> Self {
+        Self { connection, old_copy: None, books: None }
+    }
+
+    /// A campaign that lasts only as long as this store.
+    pub fn in_memory<T>(fill: impl FnOnce(&Sqlite) -> Result<T>) -> Result<(Self, T)> {
+        let mut connection = connect_to_memory()?;
+        fill_new(&mut connection, fill).map(|filled| (Self::on(connection), filled))
+    }
+
+    /// Makes a campaign beside `path` and moves it there once it is whole, so that nothing is ever overwritten.
+    pub fn create<T>(path: &Path, fill: impl FnOnce(&Sqlite) -> Result<T>) -> Result<(Self, T)> {
+        let taken = || {
+            Error::new(ErrorKind::BadInput, format!("{} is already there", path.display()))
+                .with_hint("name another file with `--campaign FILE`")
+        };
+        if path.symlink_metadata().is_ok() {
+            return Err(taken());
+        }
+        let draft = draft_beside(path)?.into_temp_path();
+        let filled = fill_new(&mut connect(&draft)?, fill)?;
+        draft
+            .persist_noclobber(path)
+            .map_err(|cause| if path.exists() { taken() } else { failed(path, cause.error) })?;
+        sync_folder_of(path)?;
+        Ok((Self::on(connect(path)?), filled))
+    }
+
+    /// Closing any handle to a file drops the locks that the program holds on it. So call this only while the
+    /// program has the campaign open nowhere else.
+    pub fn open(path: &Path) -> Result<Self> {
+        let (file, mut connection) = (campaign_file(path)?, connect(path)?);
+        let transaction = connection.transaction().map_err(sql)?;
+        let format = pragma(&transaction, "user_version")?;
+        let bytes = pragma(&transaction, "page_count")? * pragma(&transaction, "page_size")?;
+        // SQLite notices a missing page, but reads the missing end of its last page as zeros.
+        if (file.metadata().map_err(|cause| failed(path, cause))?.len() as i64) < bytes {
+            refuse!(BadInput, "{} is cut off; go back to a whole copy of it", path.display());
+        }
+        drop(transaction);
+        match format {
+            FORMAT => Ok(Self::on(connection)),
+            1 => {
+                upgrade(connection, &file, path).map(|(connection, old_copy)| Self { old_copy, ..Self::on(connection) })
+            }
+            _ => Err(too_new(&path.display().to_string(), format)),
+        }
+    }
+
+    /// One transaction. All that `act` records is on disk when this returns, or none of it is.
+    /// `now` is the time that its entries get, in seconds since 1970.
+    pub fn with_campaign<T>(
+        &mut self,
+        access: Access,
+        now: u64,
+        act: impl FnOnce(&mut Campaign, &Sqlite) -> Result<T>,
+    ) -> Result<T> {
+        let behavior = match access {
+            Access::Read => TransactionBehavior::Deferred,
+            Access::Write => TransactionBehavior::Immediate,
+        };
+        let transaction = self.connection.transaction_with_behavior(behavior).map_err(sql)?;
+        let file = Sqlite(&transaction);
+        let (books, library) = match (&mut self.books, CampaignBooks::in_ledger(&file)?) {
+            (Some(loaded), kept) if loaded.0 == kept => &*loaded,
+            (loaded, kept) => loaded.insert((kept.clone(), Arc::new(kept.library()?))),
+        };
+        let done = act(&mut Campaign::new(&file, library.book(&books.id)?, now)?, &file)?;
+        transaction.commit().map_err(sql).map(|()| done)
+    }
+
+    /// The campaign's books as of the last transaction, and a library that holds them.
+    pub fn books(&self) -> Option<&(CampaignBooks, Arc<Library>)> {
+        self.books.as_ref()
+    }
+}
+
+pub(crate) fn too_new(file: &str, format: i64) -> Error {
+    Error::new(ErrorKind::BadInput, format!("{file} has format {format}, and this rollbook reads up to {FORMAT}"))
+        .with_hint("install a newer rollbook")
+}
