@@ -170,3 +170,8 @@ fn a_closed_pipe_ends_quietly() {
         assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]), "{line}");
     }
 }
+
+#[test]
+fn with_no_seed_each_run_has_its_own_faces() {
+    assert_ne!(run(&["roll", "40d20"]).out, run(&["roll", "40d20"]).out);
+}

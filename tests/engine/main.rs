@@ -1,18 +1,9 @@
-//! The engine's tests, in one binary so that they link once.
+//! The engine's tests that start the `rollbook` command, in one binary so that they link once.
 #![cfg(feature = "cli")]
 
-mod books;
 mod cases;
 mod command_line;
-mod every_face;
 mod faults;
-mod generated_notation;
-mod generated_rules;
-mod generator;
-mod language;
-mod large_pools;
 mod limits;
-mod mangled;
-mod notation;
-mod notation_model;
+#[allow(dead_code, reason = "the tests of campaigns use the rest")]
 mod support;

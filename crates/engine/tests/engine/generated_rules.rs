@@ -1,6 +1,6 @@
 //! Generated rules: the odds, which merge states and drop what is dead, agree with playing every face.
 
-use rollbook::Inputs;
+use rollbook_engine::Inputs;
 
 use crate::every_face::assert_rule_agrees;
 use crate::support::{Draw, seeds, with_book};

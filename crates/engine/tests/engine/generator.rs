@@ -1,8 +1,6 @@
 //! The dice that the program throws itself.
 
-use rollbook::{Expression, Generator};
-
-use crate::support::run;
+use rollbook_engine::{Expression, Generator};
 
 fn faces(text: &str, seed: u64) -> Vec<i32> {
     let roll = Expression::parse(text).unwrap().roll(&mut Generator::seeded(seed)).unwrap();
@@ -46,9 +44,4 @@ fn faces_are_even_where_the_sides_do_not_divide_the_generators_words() {
 fn a_face_tells_nothing_of_the_next_nor_of_the_next_seeds() {
     assert_even(36, faces("100000d6", 3).chunks(2).map(|pair| 6 * pair[0] + pair[1] - 7), "pairs of faces");
     assert_even(20, (0..10_000).map(|seed| faces("d20", seed)[0] - 1), "the first faces of seeds");
-}
-
-#[test]
-fn with_no_seed_each_run_has_its_own_faces() {
-    assert_ne!(run(&["roll", "40d20"]).out, run(&["roll", "40d20"]).out);
 }

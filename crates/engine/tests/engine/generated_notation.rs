@@ -1,6 +1,6 @@
 //! Generated expressions: each throw agrees with the model, and the odds with all the throws.
 
-use rollbook::{ErrorKind, Expression, Roll};
+use rollbook_engine::{ErrorKind, Expression, Roll};
 
 use crate::every_face::every_face;
 use crate::notation_model::{Dice, Keeps, Node, Test, Trigger};

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use rollbook::{ErrorKind, Generator, Inputs, Library, Rule};
+use rollbook_engine::{ErrorKind, Generator, Inputs, Library, Rule};
 
 use crate::every_face::{Counted, assert_rule_agrees, outputs_of};
 use crate::support::{assert_well_formed, language_reference, seeds, with_book};

@@ -2,7 +2,7 @@
 
 use std::collections::{BinaryHeap, HashMap};
 
-use rollbook::{Answer, DiceSource, Die, Error, ErrorKind, Inputs, Odds, Result, Rule, Value, Wanted};
+use rollbook_engine::{Answer, DiceSource, Die, Error, ErrorKind, Inputs, Odds, Result, Rule, Value, Wanted};
 
 use crate::support::{assert_well_formed, outputs};
 

@@ -1,6 +1,6 @@
 //! What the rule language means, where the built-in books do not show it.
 
-use rollbook::{HandThrown, Inputs};
+use rollbook_engine::{HandThrown, Inputs};
 
 use crate::support::with_book;
 

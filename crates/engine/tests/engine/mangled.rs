@@ -2,7 +2,7 @@
 
 use std::panic::catch_unwind;
 
-use rollbook::{Error, Expression, Generator};
+use rollbook_engine::{Error, Expression, Generator};
 
 use crate::support::{Draw, language_reference, seeds, with_book};
 

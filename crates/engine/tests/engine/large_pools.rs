@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rollbook::{Distribution, Expression, Inputs};
+use rollbook_engine::{Distribution, Expression, Inputs};
 
 use crate::support::{assert_well_formed, with_book};
 

@@ -1,6 +1,6 @@
 //! Spellings of dice notation: what each means, and what is said of those that are refused.
 
-use rollbook::{Expression, HandThrown};
+use rollbook_engine::{Expression, HandThrown};
 
 #[test]
 fn each_spelling_has_its_one_meaning() {

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use rollbook::Ratio;
+use rollbook_engine::Ratio;
 
 pub type Exact = Ratio<i128>;
 

@@ -1,0 +1,13 @@
+//! The engine's tests, in one binary so that they link once.
+
+mod books;
+mod every_face;
+mod generated_notation;
+mod generated_rules;
+mod generator;
+mod language;
+mod large_pools;
+mod mangled;
+mod notation;
+mod notation_model;
+mod support;
