@@ -3,8 +3,8 @@ use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use super::budget::Budget;
-use super::chance::Reckoner;
-use super::distribution::{Distribution, Shape};
+use super::distribution::{Distribution, Storage};
+use super::evaluator::Evaluator;
 use super::walk::walk;
 use crate::base::error::Result;
 use crate::base::limits;
@@ -36,15 +36,15 @@ pub struct Odds {
 pub fn of_formula(formula: &Formula, work: u64) -> Result<Odds> {
     Budget::within_bound(work, |budget| {
         let frame = &mut [Value::Null; Formula::SLOTS];
-        let mut reckoner = Reckoner::new(budget, frame);
-        let exact = reckoner.chance(&formula.total)?;
+        let mut evaluator = Evaluator::new(budget, frame);
+        let exact = evaluator.evaluate(&formula.total)?;
         let mut success = None;
         if let Some((operator, right)) = &formula.comparison {
-            let right = reckoner.chance(right)?;
-            success = chance_of_true(&reckoner.binary(*operator, &exact, &right)?.into_distribution());
+            let right = evaluator.evaluate(right)?;
+            success = chance_of_true(&evaluator.binary(*operator, &exact, &right)?.into_distribution());
         }
-        let total = reckoner.apply(&Function::Floor, &[exact])?;
-        let (total, error_bound) = (Some(total.into_distribution()), reckoner.lost);
+        let total = evaluator.apply(&Function::Floor, &[exact])?;
+        let (total, error_bound) = (Some(total.into_distribution()), evaluator.lost);
         Ok((
             Odds { rule: None, success, outcomes: Named::default(), total, values: Named::default(), error_bound },
             error_bound,
@@ -78,9 +78,9 @@ pub fn of_rule(rule: &Rule, frame: &[Value], work: u64) -> Result<Odds> {
 pub fn chance_of(condition: &Expr, frame: &[Value]) -> Result<(f64, f64)> {
     Budget::within_bound(limits::ODDS_WORK, |budget| {
         let mut frame = frame.to_vec();
-        let mut reckoner = Reckoner::new(budget, &mut frame);
-        let chance = chance_of_true(&reckoner.chance(condition)?.into_distribution()).unwrap_or(0.0);
-        Ok(((chance, reckoner.lost), reckoner.lost))
+        let mut evaluator = Evaluator::new(budget, &mut frame);
+        let chance = chance_of_true(&evaluator.evaluate(condition)?.into_distribution()).unwrap_or(0.0);
+        Ok(((chance, evaluator.lost), evaluator.lost))
     })
 }
 
@@ -92,12 +92,12 @@ fn chance_of_true(flags: &Distribution) -> Option<f64> {
     }
 }
 
-/// Words go in their scale's order, and the only value there can be has a chance of exactly 1.
+/// Sorts words into their scale's order. If only one value is possible, its chance becomes exactly 1.
 fn finished(mut distribution: Distribution, words: &[SmolStr]) -> Distribution {
     if let Some(only) = distribution.only() {
-        return Distribution(Shape::Sparse(vec![(only, 1.0)], 0.0));
+        return Distribution(Storage::Sparse(vec![(only, 1.0)], 0.0));
     }
-    if let (Shape::Sparse(entries, _), false) = (&mut distribution.0, words.is_empty()) {
+    if let (Storage::Sparse(entries, _), false) = (&mut distribution.0, words.is_empty()) {
         entries.sort_by_key(|entry| words.iter().position(|word| entry.0.as_str() == Some(word)).unwrap_or(usize::MAX));
     }
     distribution

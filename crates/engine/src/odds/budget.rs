@@ -4,23 +4,23 @@ use std::rc::Rc;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits;
 
-/// What one operation on values costs, beside one multiplication of chances.
-pub const STEP: u64 = 100;
+/// The cost of one operation on values. The unit of work is one multiplication of chances.
+pub const OP_COST: u64 = 100;
 
 /// The work, memory and error that one answer may use.
 pub struct Budget {
     work_left: u64,
     /// The bytes of all the distributions that are alive.
-    pub held: Rc<Cell<usize>>,
+    pub bytes_held: Rc<Cell<usize>>,
     /// The most probability that one endless tail may leave out.
     pub cut: f64,
 }
 
 impl Budget {
-    /// Runs `work`, which gives its result and the probability that it left out. The first cut suits all but very
-    /// long procedures; for those the work is done again with a finer one.
+    /// Runs `work`, which returns its result and the probability that it left out. If that exceeds the error bound, as
+    /// it can in a very long procedure, the work is repeated with a smaller cut.
     pub fn within_bound<T>(allowed: u64, mut work: impl FnMut(&mut Budget) -> Result<(T, f64)>) -> Result<T> {
-        let mut budget = Budget { work_left: allowed, held: Rc::default(), cut: 1e-15 };
+        let mut budget = Budget { work_left: allowed, bytes_held: Rc::default(), cut: 1e-15 };
         loop {
             let (result, lost) = work(&mut budget)?;
             if lost <= limits::ERROR_BOUND {
@@ -36,22 +36,22 @@ impl Budget {
         Ok(())
     }
 
-    /// Refuses now what would be refused later.
-    pub fn foresee(&self, work: f64) -> Result<()> {
+    /// Fails early if this much work would exceed the budget. It spends nothing.
+    pub fn check_work(&self, work: f64) -> Result<()> {
         if work > self.work_left as f64 { Err(too_much("work")) } else { Ok(()) }
     }
 
     /// Checks that this many more bytes may be taken.
     #[inline]
-    pub fn room(&self, bytes: usize) -> Result<()> {
-        if self.held.get().saturating_add(bytes) > limits::ODDS_BYTES { Err(too_much("memory")) } else { Ok(()) }
+    pub fn check_memory(&self, bytes: usize) -> Result<()> {
+        if self.bytes_held.get().saturating_add(bytes) > limits::ODDS_BYTES { Err(too_much("memory")) } else { Ok(()) }
     }
 
     /// Pays for an array of chances, before it is made.
     #[inline]
-    pub fn array(&mut self, length: usize) -> Result<()> {
-        self.room(length.saturating_mul(2 * size_of::<f64>()))?;
-        self.spend(STEP + 4 * length as u64)
+    pub fn pay_for_array(&mut self, length: usize) -> Result<()> {
+        self.check_memory(length.saturating_mul(2 * size_of::<f64>()))?;
+        self.spend(OP_COST + 4 * length as u64)
     }
 }
 

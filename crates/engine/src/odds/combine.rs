@@ -1,21 +1,26 @@
-//! Operators on two independent runs of whole numbers.
+//! Operators on two independent distributions of whole numbers.
 
 use std::cmp::Ordering;
 
 use super::budget::Budget;
-use super::dense::{Dense, Run, sum};
-use super::distribution::{Distribution, Shape};
+use super::dense::{Dense, DenseSlice, sum};
+use super::distribution::{Distribution, Storage};
 use crate::base::error::Result;
 use crate::value::Operator;
 
 /// `None` where there is no better way than to try every pair of values.
-pub fn combine(operator: Operator, left: Run, right: Run, budget: &mut Budget) -> Result<Option<Distribution>> {
-    budget.array(left.chances.len() + right.chances.len())?;
+pub fn combine(
+    operator: Operator,
+    left: DenseSlice,
+    right: DenseSlice,
+    budget: &mut Budget,
+) -> Result<Option<Distribution>> {
+    budget.pay_for_array(left.chances.len() + right.chances.len())?;
     let dense = match operator {
         Operator::Add => Dense::convolve(left, right, budget)?,
         Operator::Subtract if right.low > i64::MIN => {
             let reversed: Vec<f64> = right.chances.iter().rev().copied().collect();
-            Dense::convolve(left, Run { low: -right.high(), chances: &reversed }, budget)?
+            Dense::convolve(left, DenseSlice { low: -right.high(), chances: &reversed }, budget)?
         }
         Operator::Min | Operator::Max => extreme(operator, left, right),
         Operator::Multiply => return every_pair(operator, left, right, budget, |left, right| left * right),
@@ -27,10 +32,10 @@ pub fn combine(operator: Operator, left: Run, right: Run, budget: &mut Budget) -
         _ if operator.compares() => return Ok(Some(compared(operator, left, right))),
         _ => return Ok(None),
     };
-    Ok(Some(Distribution(Shape::Dense(dense))))
+    Ok(Some(Distribution(Storage::Dense(dense))))
 }
 
-fn compared(operator: Operator, left: Run, right: Run) -> Distribution {
+fn compared(operator: Operator, left: DenseSlice, right: DenseSlice) -> Distribution {
     let [less, equal, greater] = if let [only] = right.chances {
         let split = |number: i128| (number - i128::from(left.low)).clamp(0, left.chances.len() as i128) as usize;
         let (at, above) = (split(right.low.into()), split(i128::from(right.low) + 1));
@@ -47,11 +52,11 @@ fn compared(operator: Operator, left: Run, right: Run) -> Distribution {
         verdicts[usize::from(operator.accepts(order))] += chance;
     }
     let entries = [false, true].into_iter().zip(verdicts).filter(|entry| entry.1 > 0.0);
-    Distribution(Shape::Sparse(entries.map(|(verdict, chance)| (verdict.into(), chance)).collect(), 0.0))
+    Distribution(Storage::Sparse(entries.map(|(verdict, chance)| (verdict.into(), chance)).collect(), 0.0))
 }
 
 /// The chance that `one` is above `other`, by a running sum.
-fn chance_above(one: Run, other: Run) -> f64 {
+fn chance_above(one: DenseSlice, other: DenseSlice) -> f64 {
     let (mut lower, mut below) = (other.iter().peekable(), 0.0);
     let above = |(number, chance): (i64, f64)| {
         while let Some((_, passed)) = lower.next_if(|entry| entry.0 < number) {
@@ -62,12 +67,13 @@ fn chance_above(one: Run, other: Run) -> f64 {
     one.iter().map(above).sum()
 }
 
-/// A number is the greater of two when one side shows it and the other shows no more.
-fn extreme(operator: Operator, left: Run, right: Run) -> Dense {
+/// P(max = n) = P(left = n) P(right <= n) + P(right = n) P(left < n). The minimum is the same from the other end.
+fn extreme(operator: Operator, left: DenseSlice, right: DenseSlice) -> Dense {
     let pick = |one: i64, other: i64| if operator == Operator::Max { one.max(other) } else { one.min(other) };
     let (low, high) = (pick(left.low, right.low), pick(left.high(), right.high()));
-    let outside =
-        |run: Run| run.iter().filter(|entry| entry.0 < low || entry.0 > high).map(|entry| entry.1).sum::<f64>();
+    let outside = |slice: DenseSlice| {
+        slice.iter().filter(|entry| entry.0 < low || entry.0 > high).map(|entry| entry.1).sum::<f64>()
+    };
     let (mut left_passed, mut right_passed) = (outside(left), outside(right));
     let mut chances = vec![0.0; (high - low) as usize + 1];
     let mut visit = |(index, chance): (usize, &mut f64)| {
@@ -85,11 +91,12 @@ fn extreme(operator: Operator, left: Run, right: Run) -> Dense {
     Dense { low, chances, lost: 0.0 }
 }
 
-/// For operators whose extremes lie at the corners, and whose results fill an array well enough.
+/// Tries every pair, adding into an array whose ends come from the operands' ends. `None` if a result could overflow or
+/// the array would be mostly zeros.
 fn every_pair(
     operator: Operator,
-    left: Run,
-    right: Run,
+    left: DenseSlice,
+    right: DenseSlice,
     budget: &mut Budget,
     apply: impl Fn(i64, i64) -> i64,
 ) -> Result<Option<Distribution>> {
@@ -105,7 +112,7 @@ fn every_pair(
     if high.abs_diff(low) > 4096 + 16 * pairs || low.unsigned_abs() > 1 << 62 {
         return Ok(None);
     }
-    budget.array(high.abs_diff(low) as usize)?;
+    budget.pay_for_array(high.abs_diff(low) as usize)?;
     budget.spend(pairs * if operator == Operator::Multiply { 10 } else { 30 })?;
     let mut chances = vec![0.0; (high - low) as usize + 1];
     for (one, weight) in left.iter() {
@@ -113,5 +120,5 @@ fn every_pair(
             chances[(apply(one, right.low + index as i64) - low) as usize] += weight * chance;
         }
     }
-    Ok(Some(Distribution(Shape::Dense(Dense { low, chances, lost: 0.0 }))))
+    Ok(Some(Distribution(Storage::Dense(Dense { low, chances, lost: 0.0 }))))
 }

@@ -17,12 +17,12 @@ pub fn convolution(short: &[f64], long: &[f64]) -> Vec<f64> {
     if short.len() < LONG {
         return in_blocks(short, long, length);
     }
-    // Multiplied dice, as in `4d6 * 100`, leave mostly gaps.
+    // Multiplied dice, as in `4d6 * 100`, give mostly zeros, which can be skipped.
     let has_gaps = |side: &[f64]| side.iter().filter(|&&chance| chance > 0.0).count() < side.len() / 4;
     if let Some((gappy, other)) = [(long, short), (short, long)].into_iter().find(|sides| has_gaps(sides.0)) {
         return scaled_copies(gappy, other, length);
     }
-    // Plain dice are as likely to be high as low, and then so is their sum.
+    // The sum of two symmetric distributions is symmetric, so only its lower half is computed.
     let is_mirrored = |side: &[f64]| side.iter().eq(side.iter().rev());
     let wanted = if is_mirrored(short) && is_mirrored(long) { length.div_ceil(2) } else { length };
     let mut totals = if short == long { squared(short, wanted) } else { in_blocks(short, long, wanted) };
@@ -31,7 +31,8 @@ pub fn convolution(short: &[f64], long: &[f64]) -> Vec<f64> {
     totals
 }
 
-/// The first `wanted` totals of a side added to itself. Its low half meets its high half twice, so once will do.
+/// The first `wanted` totals of a side convolved with itself. (low + high)^2 = low^2 + 2 low high + high^2, so the
+/// cross term is computed once.
 fn squared(side: &[f64], wanted: usize) -> Vec<f64> {
     if side.len() < 4 * BLOCK || wanted < BLOCK {
         return in_blocks(side, side, wanted);

@@ -4,7 +4,7 @@ use super::budget::Budget;
 use super::convolution::convolution;
 use crate::base::error::{Result, refuse};
 
-/// The chances of a run of whole numbers, from `low` upwards.
+/// The chances of consecutive whole numbers, from `low` upwards.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Dense {
     pub low: i64,
@@ -15,12 +15,12 @@ pub struct Dense {
 
 /// A borrowed [`Dense`], or one sure number.
 #[derive(Clone, Copy)]
-pub struct Run<'a> {
+pub struct DenseSlice<'a> {
     pub low: i64,
     pub chances: &'a [f64],
 }
 
-impl<'a> Run<'a> {
+impl<'a> DenseSlice<'a> {
     pub fn sure(number: i64) -> Self {
         Self { low: number, chances: &[1.0] }
     }
@@ -48,8 +48,8 @@ impl Dense {
         Self { low: number, chances: vec![1.0], lost: 0.0 }
     }
 
-    pub fn run(&self) -> Run<'_> {
-        Run { low: self.low, chances: &self.chances }
+    pub fn dense_slice(&self) -> DenseSlice<'_> {
+        DenseSlice { low: self.low, chances: &self.chances }
     }
 
     pub fn mass(&self) -> f64 {
@@ -57,7 +57,7 @@ impl Dense {
     }
 
     pub fn negated(mut self) -> Self {
-        self.low = -self.run().high();
+        self.low = -self.dense_slice().high();
         self.chances.reverse();
         self
     }
@@ -81,9 +81,9 @@ impl Dense {
     }
 
     #[inline(always)]
-    pub fn add(&mut self, run: Run, shift: i64, weight: f64) {
-        let window = self.window(run.low + shift, run.chances.len());
-        window.iter_mut().zip(run.chances).for_each(|(own, chance)| *own += weight * chance);
+    pub fn add(&mut self, slice: DenseSlice, shift: i64, weight: f64) {
+        let window = self.window(slice.low + shift, slice.chances.len());
+        window.iter_mut().zip(slice.chances).for_each(|(own, chance)| *own += weight * chance);
     }
 
     /// Drops from each end as much as adds up to no more than `cut`; with a cut of 0, only the zeros.
@@ -106,14 +106,14 @@ impl Dense {
         }
     }
 
-    /// Short, finite distributions stay whole; long ones lose the tails that no one could meet.
-    pub fn tidied(mut self, cut: f64) -> Self {
+    /// Trims up to `cut` from each tail if the distribution is long or already inexact. Otherwise trims only zeros.
+    pub fn trimmed(mut self, cut: f64) -> Self {
         self.trim(if self.lost > 0.0 || self.chances.len() > 200 { cut } else { 0.0 });
         self
     }
 
     /// The sum of two independent throws.
-    pub fn convolve(one: Run, other: Run, budget: &mut Budget) -> Result<Self> {
+    pub fn convolve(one: DenseSlice, other: DenseSlice, budget: &mut Budget) -> Result<Self> {
         let (Some(low), Some(_)) = (one.low.checked_add(other.low), one.high().checked_add(other.high())) else {
             refuse!(Arithmetic, "this number can be too large: the limit is {}", i64::MAX)
         };
@@ -122,13 +122,14 @@ impl Dense {
         } else {
             (other.chances, one.chances)
         };
-        budget.array(short.len() + long.len())?;
+        budget.pay_for_array(short.len() + long.len())?;
         budget.spend(short.len() as u64 * long.len() as u64)?;
         Ok(Self { low, chances: convolution(short, long), lost: 0.0 })
     }
 
     pub fn plus(&self, other: &Dense, cut: f64, budget: &mut Budget) -> Result<Self> {
-        Ok(Self { lost: self.lost + other.lost, ..Self::convolve(self.run(), other.run(), budget)? }.tidied(cut))
+        Ok(Self { lost: self.lost + other.lost, ..Self::convolve(self.dense_slice(), other.dense_slice(), budget)? }
+            .trimmed(cut))
     }
 
     /// The sum of `count` throws, by repeated squaring.
@@ -137,11 +138,11 @@ impl Dense {
             return Ok(if count == 0 { Self::sure(0) } else { self });
         }
         if count > 16 {
-            budget.foresee(self.width_of_sum(count).powi(2) / 2.0)?;
+            budget.check_work(self.width_of_sum(count).powi(2) / 2.0)?;
         }
         let mut total: Option<Dense> = None;
         for bit in (0..count.ilog2()).rev() {
-            // What is cut now is cut again from every copy that is still to be added.
+            // Each later doubling doubles the probability that is cut here, so early cuts must be smaller.
             let (cut, half) = (budget.cut / (2 << bit) as f64, total.as_ref().unwrap_or(&self));
             let doubled = half.plus(half, cut, budget)?;
             total = Some(if count >> bit & 1 == 1 { doubled.plus(&self, cut, budget)? } else { doubled });
@@ -166,13 +167,13 @@ pub fn sum(chances: &[f64]) -> f64 {
     lanes.iter().chain(rest).sum()
 }
 
-/// Adds copies of `run` to `out`, each shifted by `stride` from the last and weighted by its entry in `weights`.
+/// For each number `n` of `weights`, adds `slice` to `out`, shifted by `n * stride` and scaled by the chance of `n`.
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-pub fn add_strided(out: &mut Dense, run: Run, stride: i64, weights: Run) {
+pub fn add_strided(out: &mut Dense, slice: DenseSlice, stride: i64, weights: DenseSlice) {
     let ends = [weights.low * stride, weights.high() * stride];
-    out.window(run.low + ends[0].min(ends[1]), run.chances.len() + ends[0].abs_diff(ends[1]) as usize);
+    out.window(slice.low + ends[0].min(ends[1]), slice.chances.len() + ends[0].abs_diff(ends[1]) as usize);
     for (times, weight) in weights.iter() {
-        out.add(run, times * stride, weight);
+        out.add(slice, times * stride, weight);
     }
 }
 
@@ -190,7 +191,7 @@ pub fn binomial(tries: usize, hit: f64, miss: f64, out: &mut Vec<f64>) {
         return;
     }
     out.resize(tries + 1, 0.0);
-    // Outwards from the likeliest count, where nothing can underflow, and scaled afterwards.
+    // Starts from 1 at the likeliest count and normalises afterwards, since `miss^tries` could underflow.
     let mode = (((tries + 1) as f64 * hit) as usize).min(tries);
     out[mode] = 1.0;
     for hits in mode..tries {
@@ -207,7 +208,7 @@ pub fn binomial(tries: usize, hit: f64, miss: f64, out: &mut Vec<f64>) {
 pub fn explosions(dice: usize, again: f64, stop: f64, budget: &mut Budget) -> Result<Dense> {
     let ratio = |count: usize| again * (dice + count) as f64 / (count + 1) as f64;
     let mode = (dice.saturating_sub(1) as f64 * again / stop) as usize;
-    budget.array(mode.saturating_add((40.0 / stop) as usize))?;
+    budget.pay_for_array(mode.saturating_add((40.0 / stop) as usize))?;
     let mut chances = Vec::with_capacity(mode + 40);
     chances.resize(mode + 1, 1.0);
     for count in (0..mode).rev() {

@@ -3,15 +3,15 @@ use std::sync::LazyLock;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::dense::{Dense, Run};
+use super::dense::{Dense, DenseSlice};
 use crate::value::Value;
 
 /// The chance of each value, in ascending order with null last.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Distribution(pub(super) Shape);
+pub struct Distribution(pub(super) Storage);
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Shape {
+pub enum Storage {
     Dense(Dense),
     /// The entries, and the probability that was cut.
     Sparse(Vec<(Value, f64)>, f64),
@@ -22,10 +22,10 @@ impl Distribution {
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (Value, f64)> {
         static NO_NUMBERS: LazyLock<Dense> = LazyLock::new(Dense::default);
         let (dense, sparse) = match &self.0 {
-            Shape::Dense(dense) => (dense, &[][..]),
-            Shape::Sparse(entries, _) => (&*NO_NUMBERS, &entries[..]),
+            Storage::Dense(dense) => (dense, &[][..]),
+            Storage::Sparse(entries, _) => (&*NO_NUMBERS, &entries[..]),
         };
-        dense.run().iter().map(|(number, chance)| (Value::Whole(number), chance)).chain(sparse.iter().cloned())
+        dense.dense_slice().iter().map(|(number, chance)| (Value::Whole(number), chance)).chain(sparse.iter().cloned())
     }
 
     /// The chance of one value.
@@ -35,7 +35,7 @@ impl Distribution {
 
     /// True counts 1 and false 0; null is left out and the rest rescaled. None if there is nothing to average.
     pub fn mean(&self) -> Option<f64> {
-        let Shape::Dense(Dense { low, chances, .. }) = &self.0 else { return self.average(|number| number) };
+        let Storage::Dense(Dense { low, chances, .. }) = &self.0 else { return self.average(|number| number) };
         let (mut moments, mut places) = ([0.0; 4], [0.0, 1.0, 2.0, 3.0]);
         let mut add = |chunk: &[f64]| {
             chunk.iter().zip(&mut moments).zip(places).for_each(|((chance, moment), place)| *moment += place * chance);
@@ -77,58 +77,58 @@ impl Distribution {
         entries.next().filter(|_| entries.next().is_none()).map(|entry| entry.0)
     }
 
-    pub(super) fn run(&self) -> Option<Run<'_>> {
-        if let Shape::Dense(dense) = &self.0 { Some(dense.run()) } else { None }
+    pub(super) fn dense_slice(&self) -> Option<DenseSlice<'_>> {
+        if let Storage::Dense(dense) = &self.0 { Some(dense.dense_slice()) } else { None }
     }
 
     /// An upper bound on its entries.
     pub(super) fn width(&self) -> usize {
         match &self.0 {
-            Shape::Dense(dense) => dense.chances.len(),
-            Shape::Sparse(entries, _) => entries.len(),
+            Storage::Dense(dense) => dense.chances.len(),
+            Storage::Sparse(entries, _) => entries.len(),
         }
     }
 
     pub(super) fn bytes(&self) -> usize {
         size_of::<Self>()
-            + self.width() * if self.run().is_some() { size_of::<f64>() } else { size_of::<(Value, f64)>() }
+            + self.width() * if self.dense_slice().is_some() { size_of::<f64>() } else { size_of::<(Value, f64)>() }
     }
 
     pub(super) fn lost_mut(&mut self) -> &mut f64 {
-        let (Shape::Dense(Dense { lost, .. }) | Shape::Sparse(_, lost)) = &mut self.0;
+        let (Storage::Dense(Dense { lost, .. }) | Storage::Sparse(_, lost)) = &mut self.0;
         lost
     }
 }
 
 /// A distribution's shape in JSON.
 #[derive(Serialize, Deserialize, JsonSchema)]
-struct Written<Entries> {
+struct DistributionJson<Entries> {
     /// True counts 1 and false 0; null is left out and the rest rescaled. Null if there is nothing to average.
     mean: Option<f64>,
     /// Pairs of a value and its chance, ascending, with null last.
     distribution: Entries,
 }
 
-struct Entries<'a>(&'a Distribution);
+struct JsonEntries<'a>(&'a Distribution);
 
-impl Serialize for Entries<'_> {
+impl Serialize for JsonEntries<'_> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         match &self.0.0 {
-            Shape::Dense(dense) => out.collect_seq(dense.run().iter()),
-            Shape::Sparse(entries, _) => entries.serialize(out),
+            Storage::Dense(dense) => out.collect_seq(dense.dense_slice().iter()),
+            Storage::Sparse(entries, _) => entries.serialize(out),
         }
     }
 }
 
 impl Serialize for Distribution {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        Written { mean: self.mean(), distribution: Entries(self) }.serialize(out)
+        DistributionJson { mean: self.mean(), distribution: JsonEntries(self) }.serialize(out)
     }
 }
 
 impl<'de> Deserialize<'de> for Distribution {
     fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        Written::deserialize(input).map(|written| Self(Shape::Sparse(written.distribution, 0.0)))
+        DistributionJson::deserialize(input).map(|json| Self(Storage::Sparse(json.distribution, 0.0)))
     }
 }
 
@@ -138,6 +138,6 @@ impl JsonSchema for Distribution {
     }
 
     fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        Written::<Vec<(Value, f64)>>::json_schema(generator)
+        DistributionJson::<Vec<(Value, f64)>>::json_schema(generator)
     }
 }

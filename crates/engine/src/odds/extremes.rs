@@ -1,4 +1,4 @@
-//! What an expression comes to at the very ends of its dice, where a chance is too small for a float to hold.
+//! An expression's value when all its dice are lowest or highest, where the chance may be too small for a float.
 
 use super::distribution::Distribution;
 use crate::base::error::{Result, refuse};
@@ -6,12 +6,13 @@ use crate::dice::Pool;
 use crate::program::{Expr, Host, eval};
 use crate::value::Value;
 
-struct Loaded {
+/// Gives every pool its lowest or its highest total.
+struct ExtremeDice {
     highest: bool,
     steps: u64,
 }
 
-impl Host for Loaded {
+impl Host for ExtremeDice {
     fn steps(&mut self) -> &mut u64 {
         &mut self.steps
     }
@@ -29,6 +30,6 @@ impl Host for Loaded {
 pub fn tail_reaches_zero(expr: &Expr, frame: &mut [Value], known: &Distribution) -> bool {
     let side = |value: &Value| value.order(&0.into());
     let is_met = |end: &Value| known.iter().any(|entry| side(&entry.0) == side(end));
-    let mut end = |highest| eval(expr, frame, &mut Loaded { highest, steps: 0 });
+    let mut end = |highest| eval(expr, frame, &mut ExtremeDice { highest, steps: 0 });
     [end(false), end(true)].iter().flatten().any(|end| !is_met(end))
 }

@@ -1,7 +1,7 @@
 //! What a state must still hold at each point of a plan, found by going through it backwards.
 
-use super::budget::{Budget, STEP};
-use super::plan::{Action, Block, Term};
+use super::budget::{Budget, OP_COST};
+use super::plan::{Block, PlannedAction, PlannedExpr};
 use crate::base::error::{Result, refuse};
 use crate::program::Slot;
 
@@ -16,42 +16,44 @@ pub fn each_column(mut columns: Columns) -> impl Iterator<Item = usize> {
     })
 }
 
+/// How the rest of the plan uses each column, seen from one point in it.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct Point {
+pub struct Liveness {
     /// Read by something later, so states that differ in one cannot merge.
     pub keys: Columns,
-    /// Outputs that nothing will read except to update them, such as a count of tests. The answer asks only for
-    /// each output's own distribution, so states that differ only in these merge, and carry a spread of each.
-    pub riders: Columns,
-    /// Outputs that may still be set. Any other has already been counted into the answer.
+    /// Outputs that are read only to update themselves, such as a count of tests. The answer needs no joint
+    /// distribution of outputs, so states that differ only in these merge, and hold a distribution for each.
+    pub accumulators: Columns,
+    /// Outputs that may still be set. Any other has already been added to the answer.
     pub pending: Columns,
 }
 
-impl Point {
+impl Liveness {
     pub fn live(self) -> Columns {
-        self.keys | self.riders
+        self.keys | self.accumulators
     }
 
-    /// Before a fork. An output that only one way sets is counted on entering the other, so it must ride till then.
+    /// The liveness before a choice of two branches. An output that only one branch sets is added to the answer on
+    /// entering the other, so it must stay live until then.
     fn either(self, other: Self) -> Self {
         let keys = self.keys | other.keys;
-        let riders = (self.riders | other.riders | (self.pending ^ other.pending)) & !keys;
-        Self { keys, riders, pending: self.pending | other.pending }
+        let accumulators = (self.accumulators | other.accumulators | (self.pending ^ other.pending)) & !keys;
+        Self { keys, accumulators, pending: self.pending | other.pending }
     }
 
     fn reading(self, columns: Columns) -> Self {
-        Self { keys: self.keys | columns, riders: self.riders & !columns, ..self }
+        Self { keys: self.keys | columns, accumulators: self.accumulators & !columns, ..self }
     }
 }
 
 /// Which column of a state holds each variable. The outputs come first, in the answer's order.
-pub struct Layout {
+pub struct ColumnLayout {
     columns: Vec<Option<u8>>,
     pub width: usize,
     pub outputs: Columns,
 }
 
-impl Layout {
+impl ColumnLayout {
     pub fn new(slots: usize, outputs: impl Iterator<Item = Slot>) -> Result<Self> {
         let mut layout = Self { columns: vec![None; slots], width: 0, outputs: 0 };
         for slot in outputs {
@@ -79,40 +81,51 @@ impl Layout {
         Ok(self.bit(slot))
     }
 
-    fn reads(&mut self, term: &Term) -> Result<Columns> {
-        term.reads.iter().try_fold(0, |columns, read| Ok(columns | self.assign(read.0)?))
+    fn reads(&mut self, planned: &PlannedExpr) -> Result<Columns> {
+        planned.reads.iter().try_fold(0, |columns, read| Ok(columns | self.assign(read.0)?))
     }
 
-    /// Fills in the block's points, given the one after it and the one that a `break` leads to.
-    pub fn analyse(&mut self, block: &mut Block, mut point: Point, exit: Point, budget: &mut Budget) -> Result<Point> {
-        budget.spend(STEP * block.steps.len() as u64)?;
+    /// Fills in the liveness of each step, given the liveness after the block and at the target of a `break`.
+    pub fn analyse(
+        &mut self,
+        block: &mut Block,
+        mut liveness: Liveness,
+        exit: Liveness,
+        budget: &mut Budget,
+    ) -> Result<Liveness> {
+        budget.spend(OP_COST * block.steps.len() as u64)?;
         for step in block.steps.iter_mut().rev() {
-            step.after = point;
-            point = match &mut step.action {
-                Action::Set { slot, value, needed } => {
+            step.after = liveness;
+            liveness = match &mut step.action {
+                PlannedAction::Set { slot, value, needed } => {
                     let own = self.bit(*slot);
-                    *needed = own & (point.live() | self.outputs & !point.pending) != 0;
+                    *needed = own & (liveness.live() | self.outputs & !liveness.pending) != 0;
                     let reads = if *needed { self.reads(value)? } else { 0 };
-                    let rides = reads & own & !point.keys;
-                    let pending = point.pending | own & self.outputs;
-                    Point { keys: point.keys & !own, riders: point.riders & !own | rides, pending }
-                        .reading(reads & !rides)
+                    let accumulates = reads & own & !liveness.keys;
+                    let pending = liveness.pending | own & self.outputs;
+                    Liveness {
+                        keys: liveness.keys & !own,
+                        accumulators: liveness.accumulators & !own | accumulates,
+                        pending,
+                    }
+                    .reading(reads & !accumulates)
                 }
-                Action::If(condition, then, otherwise) => {
-                    let either =
-                        self.analyse(then, point, exit, budget)?.either(self.analyse(otherwise, point, exit, budget)?);
-                    if then.is_idle() && otherwise.is_idle() { either } else { either.reading(self.reads(condition)?) }
+                PlannedAction::If(condition, then, otherwise) => {
+                    let either = self
+                        .analyse(then, liveness, exit, budget)?
+                        .either(self.analyse(otherwise, liveness, exit, budget)?);
+                    if then.is_dead() && otherwise.is_dead() { either } else { either.reading(self.reads(condition)?) }
                 }
-                Action::Loop { over, head, body } => {
+                PlannedAction::Loop { over, head, body } => {
                     loop {
-                        let mut next = self.analyse(body, *head, point, budget)?;
+                        let mut next = self.analyse(body, *head, liveness, budget)?;
                         if let Some((slot, _)) = over {
-                            next = Point { keys: next.keys & !self.bit(*slot), ..next }.either(point);
+                            next = Liveness { keys: next.keys & !self.bit(*slot), ..next }.either(liveness);
                         }
                         let keys = head.keys | next.keys;
-                        let next = Point {
+                        let next = Liveness {
                             keys,
-                            riders: (head.riders | next.riders) & !keys,
+                            accumulators: (head.accumulators | next.accumulators) & !keys,
                             pending: head.pending | next.pending,
                         };
                         if std::mem::replace(head, next) == next {
@@ -121,22 +134,22 @@ impl Layout {
                     }
                     head.reading(over.as_ref().map_or(Ok(0), |(_, list)| self.reads(list))?)
                 }
-                Action::Break => exit,
-                Action::Stop => Point::default(),
-                Action::Refuse(_, text) => Point::default().reading(self.reads(text)?),
+                PlannedAction::Break => exit,
+                PlannedAction::Stop => Liveness::default(),
+                PlannedAction::Refuse(_, text) => Liveness::default().reading(self.reads(text)?),
             };
         }
-        block.start = point;
-        Ok(point)
+        block.start = liveness;
+        Ok(liveness)
     }
 }
 
 impl Block<'_> {
     /// Whether nothing in it is needed.
-    pub fn is_idle(&self) -> bool {
+    pub fn is_dead(&self) -> bool {
         self.steps.iter().all(|step| match &step.action {
-            Action::Set { needed, .. } => !needed,
-            Action::If(_, then, otherwise) => then.is_idle() && otherwise.is_idle(),
+            PlannedAction::Set { needed, .. } => !needed,
+            PlannedAction::If(_, then, otherwise) => then.is_dead() && otherwise.is_dead(),
             _ => false,
         })
     }

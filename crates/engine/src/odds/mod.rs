@@ -1,25 +1,25 @@
-//! Every path through a rule or an expression, merged into exact distributions.
+//! Exact odds of a rule or an expression. `docs/how-odds-work.md` explains the method.
 //!
-//! `dense`, `pools` and `keeps` hold the mathematics of dice. `chance` gives an expression's distribution.
-//! A rule is cut down to its inputs in `plan`, and `walk` takes a crowd of states through it.
+//! `dense`, `pools` and `keeps` hold the mathematics of dice, and `evaluator` gives an expression's distribution.
+//! `plan` specialises a rule to its inputs, and `walk` runs the plan on every state that the dice can lead to.
 
 mod answer;
 mod budget;
-mod chance;
+mod builder;
 mod combine;
 mod convolution;
-mod crowd;
 mod dense;
 mod distribution;
+mod evaluator;
 mod extremes;
 mod keeps;
 mod liveness;
+mod piecewise_linear;
 mod plan;
 mod pools;
 mod shifts;
 mod split;
-mod stretches;
-mod tally;
+mod states;
 mod walk;
 
 pub use answer::{Odds, chance_of, of_formula, of_rule};

@@ -1,15 +1,15 @@
-//! A rule cut down to what the dice can change: all that the inputs fix is worked out once, and words are dropped.
+//! Partial evaluation of a rule: all that the inputs fix is computed once, and explanations are dropped.
 
 use smallvec::SmallVec;
 
-use super::liveness::Point;
+use super::liveness::Liveness;
 use super::shifts::Shifts;
 use crate::base::source::Span;
 use crate::program::{Act, Expr, Host, Op, Pure, Rule, Slot, Statement, eval, slots};
 use crate::value::Value;
 
 /// An expression, with what the walk needs to know of it.
-pub struct Term {
+pub struct PlannedExpr {
     pub expr: Expr,
     /// Each variable that it reads, and whether it does so more than once.
     pub reads: SmallVec<[(Slot, bool); 3]>,
@@ -18,34 +18,34 @@ pub struct Term {
 
 #[derive(Default)]
 pub struct Block<'a> {
-    pub steps: Vec<Step<'a>>,
-    pub start: Point,
+    pub steps: Vec<PlannedStep<'a>>,
+    pub start: Liveness,
 }
 
-pub struct Step<'a> {
-    pub action: Action<'a>,
+pub struct PlannedStep<'a> {
+    pub action: PlannedAction<'a>,
     pub span: Span,
-    pub after: Point,
+    pub after: Liveness,
 }
 
-pub enum Action<'a> {
+pub enum PlannedAction<'a> {
     /// It is skipped unless something needs it.
     Set {
         slot: Slot,
-        value: Term,
+        value: PlannedExpr,
         needed: bool,
     },
-    If(Term, Block<'a>, Block<'a>),
-    /// `head` is the point before each turn. With no list it repeats until a break.
+    If(PlannedExpr, Block<'a>, Block<'a>),
+    /// `head` is the liveness before each turn. With no list it repeats until a break.
     Loop {
-        over: Option<(Slot, Term)>,
-        head: Point,
+        over: Option<(Slot, PlannedExpr)>,
+        head: Liveness,
         body: Block<'a>,
     },
     Break,
     Stop,
     /// The statement, and its text or the input that it needs.
-    Refuse(&'a Act, Term),
+    Refuse(&'a Act, PlannedExpr),
 }
 
 /// The slots that the answer gives, in its order.
@@ -70,7 +70,7 @@ struct Planner<'r> {
     rule: &'r Rule,
     known: Vec<Option<Value>>,
     shifts: Shifts,
-    /// Once it has taken too many steps, the rest is left for the walk, which has a budget.
+    /// Counts the steps of constant folding. Past its limit, the rest is left for the walk, which has a budget.
     host: Pure,
     /// Set by statements, as opposed to inputs and the names within an expression.
     is_variable: Vec<bool>,
@@ -83,8 +83,11 @@ impl Planner<'_> {
         block
     }
 
-    /// False once the way ends, so that what follows cannot be reached.
-    fn add<'a>(&mut self, statements: &'a [Statement], steps: &mut Vec<Step<'a>>) -> bool {
+    /// Plans the statements into `steps`. False if they always break, stop or refuse, so that what follows is
+    /// unreachable.
+    fn add<'a>(&mut self, statements: &'a [Statement], steps: &mut Vec<PlannedStep<'a>>) -> bool {
+        use {PlannedAction as Action, PlannedExpr as Term};
+
         for Statement { act, span } in statements {
             let action = match act {
                 &Act::Set(slot, ref value) => {
@@ -118,7 +121,7 @@ impl Planner<'_> {
                 Act::Need(_) | Act::Say(_) | Act::Tell(..) | Act::Remember(_) | Act::Pause { .. } => continue,
             };
             let ends = matches!(action, Action::Break | Action::Stop | Action::Refuse(..));
-            steps.push(Step { action, span: *span, after: Point::default() });
+            steps.push(PlannedStep { action, span: *span, after: Liveness::default() });
             if ends {
                 return false;
             }
@@ -126,7 +129,12 @@ impl Planner<'_> {
         true
     }
 
-    fn branches<'a>(&mut self, condition: Term, then: &'a [Statement], otherwise: &'a [Statement]) -> Action<'a> {
+    fn branches<'a>(
+        &mut self,
+        condition: PlannedExpr,
+        then: &'a [Statement],
+        otherwise: &'a [Statement],
+    ) -> PlannedAction<'a> {
         let mut written: SmallVec<[(Slot, Option<Value>); 4]> = SmallVec::new();
         [then, otherwise]
             .into_iter()
@@ -151,17 +159,17 @@ impl Planner<'_> {
                 .and_then(|first| first[index].clone())
                 .filter(|known| ends.iter().all(|end| end[index].as_ref() == Some(known)));
         }
-        Action::If(condition, then, otherwise)
+        PlannedAction::If(condition, then, otherwise)
     }
 
-    fn looped<'a>(&mut self, over: Option<(Slot, Term)>, body: &'a [Statement]) -> Action<'a> {
+    fn looped<'a>(&mut self, over: Option<(Slot, PlannedExpr)>, body: &'a [Statement]) -> PlannedAction<'a> {
         over.iter().for_each(|(slot, _)| self.forget(*slot));
         Statement::each_written(body, |slot| self.forget(slot));
         let shifts = self.shifts.clone();
         let block = self.block(body);
         Statement::each_written(body, |slot| self.forget(slot));
         self.shifts = shifts;
-        Action::Loop { over, head: Point::default(), body: block }
+        PlannedAction::Loop { over, head: Liveness::default(), body: block }
     }
 
     fn forget(&mut self, slot: Slot) {
@@ -169,14 +177,14 @@ impl Planner<'_> {
         self.shifts.forget(slot);
     }
 
-    fn term(&mut self, expr: &Expr) -> Term {
-        let mut term = Term { expr: Expr::NULL, reads: SmallVec::new(), throws: false };
+    fn term(&mut self, expr: &Expr) -> PlannedExpr {
+        let mut term = PlannedExpr { expr: Expr::NULL, reads: SmallVec::new(), throws: false };
         let folded = self.fold(expr);
-        self.survey(&folded, false, &mut term);
-        Term { expr: folded, ..term }
+        self.collect_reads(&folded, false, &mut term);
+        PlannedExpr { expr: folded, ..term }
     }
 
-    fn survey(&self, expr: &Expr, repeated: bool, term: &mut Term) {
+    fn collect_reads(&self, expr: &Expr, repeated: bool, term: &mut PlannedExpr) {
         match expr {
             &Expr::Slot(slot) if self.is_variable[slot] => match term.reads.iter_mut().find(|read| read.0 == slot) {
                 Some(read) => read.1 = true,
@@ -185,7 +193,7 @@ impl Planner<'_> {
             Expr::Node(op, arguments, _) => {
                 term.throws |= matches!(op, Op::Roll);
                 for (index, argument) in arguments.iter().enumerate() {
-                    self.survey(argument, repeated || matches!(op, Op::Fold(..)) && index == 2, term);
+                    self.collect_reads(argument, repeated || matches!(op, Op::Fold(..)) && index == 2, term);
                 }
             }
             _ => {}

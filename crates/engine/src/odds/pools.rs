@@ -3,8 +3,8 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::budget::Budget;
-use super::dense::{Dense, Run, add_strided, binomial, explosions};
-use super::keeps::{Makeup, kept_total};
+use super::dense::{Dense, DenseSlice, add_strided, binomial, explosions};
+use super::keeps::{PoolComposition, kept_total};
 use crate::base::error::Result;
 use crate::dice::{Die, Explosion, Modifiers, Pool, Term};
 
@@ -25,47 +25,47 @@ pub fn pool_total(pool: &Pool, budget: &mut Budget) -> Result<Dense> {
 fn term_total(term: &Term, budget: &mut Budget) -> Result<Dense> {
     let (count, die) = (term.count, term.die);
     let Some(with) = term.modifiers.as_deref().filter(|_| count > 0) else {
-        return even_sum(count, die.lowest, die.sides() as usize, budget);
+        return uniform_sum(count, die.lowest, die.sides() as usize, budget);
     };
-    let throw = Throw::new(die, with, budget)?;
+    let one_die = FaceChances::new(die, with, budget)?;
     let score = |value| with.score(with.clamp(value));
     let total = match with.explosion {
-        _ if !with.keeps.is_empty() => kept(count, throw, with, budget)?,
-        None => repeated(mapped(&throw.stops, score), count, budget)?,
+        _ if !with.keeps.is_empty() => kept(count, one_die, with, budget)?,
+        None => repeated(mapped(&one_die.stopping, score), count, budget)?,
         // Clamps and counts see a compounded die's whole value.
         Some(Explosion::Compound) if with.min.or(with.max).is_some() || with.hit.is_some() => {
-            let whole = chain(&throw.stops, &throw.bursts, budget.cut / count as f64, budget)?;
+            let whole = exploding_die(&one_die.stopping, &one_die.exploding, budget.cut / count as f64, budget)?;
             mapped(&whole, score).times(count, budget)?
         }
         Some(Explosion::Compound | Explosion::NewDie) => {
-            exploding_sum(count, mapped(&throw.stops, score), mapped(&throw.bursts, score), budget)?
+            exploding_sum(count, mapped(&one_die.stopping, score), mapped(&one_die.exploding, score), budget)?
         }
         Some(kind) => {
             let later = match kind {
-                Explosion::Once => mapped(&throw.any(), score),
+                Explosion::Once => mapped(&one_die.any(), score),
                 _ => {
-                    let [stops, bursts] =
-                        [&throw.stops, &throw.bursts].map(|faces| mapped(faces, |face| score(face - 1)));
-                    chain(&stops, &bursts, budget.cut / count as f64, budget)?
+                    let [stopping, exploding] =
+                        [&one_die.stopping, &one_die.exploding].map(|faces| mapped(faces, |face| score(face - 1)));
+                    exploding_die(&stopping, &exploding, budget.cut / count as f64, budget)?
                 }
             };
-            let mut one = mapped(&throw.bursts, score).plus(&later, 0.0, budget)?;
-            one.add(mapped(&throw.stops, score).run(), 0, 1.0);
-            one.tidied(0.0).times(count, budget)?
+            let mut one = mapped(&one_die.exploding, score).plus(&later, 0.0, budget)?;
+            one.add(mapped(&one_die.stopping, score).dense_slice(), 0, 1.0);
+            one.trimmed(0.0).times(count, budget)?
         }
     };
-    Ok(total.tidied(budget.cut))
+    Ok(total.trimmed(budget.cut))
 }
 
 /// The face that stands after re-rolls, split by whether it explodes. The two parts add up to 1.
-struct Throw {
-    stops: Dense,
-    bursts: Dense,
+struct FaceChances {
+    stopping: Dense,
+    exploding: Dense,
 }
 
-impl Throw {
+impl FaceChances {
     fn new(die: Die, with: &Modifiers, budget: &mut Budget) -> Result<Self> {
-        budget.array(3 * die.sides() as usize)?;
+        budget.pay_for_array(3 * die.sides() as usize)?;
         let (faces, sides) = (die.lowest..=die.highest, f64::from(die.sides()));
         let rerolled = if with.reroll_on.0.is_empty() {
             0.0
@@ -79,28 +79,28 @@ impl Throw {
             [1.0 / (sides - rerolled), 0.0]
         };
         let chances = faces.clone().map(|face| if with.rerolls(die, face) { thrown_again } else { kept }).collect();
-        let (mut stops, mut bursts) = (Dense { low: die.lowest, chances, lost: 0.0 }, Dense::default());
+        let (mut stopping, mut exploding) = (Dense { low: die.lowest, chances, lost: 0.0 }, Dense::default());
         if with.explosion.is_some() {
             for (face, chance) in
-                faces.zip(&mut stops.chances).filter(|(face, chance)| **chance > 0.0 && with.explodes(die, *face))
+                faces.zip(&mut stopping.chances).filter(|(face, chance)| **chance > 0.0 && with.explodes(die, *face))
             {
-                bursts.window(face, 1)[0] = std::mem::take(chance);
+                exploding.window(face, 1)[0] = std::mem::take(chance);
             }
         }
-        stops.trim(0.0);
-        Ok(Self { stops, bursts })
+        stopping.trim(0.0);
+        Ok(Self { stopping, exploding })
     }
 
     fn any(&self) -> Dense {
-        let mut any = self.stops.clone();
-        any.add(self.bursts.run(), 0, 1.0);
-        any.tidied(0.0)
+        let mut any = self.stopping.clone();
+        any.add(self.exploding.dense_slice(), 0, 1.0);
+        any.trimmed(0.0)
     }
 }
 
 fn mapped(faces: &Dense, value: impl Fn(i64) -> i64) -> Dense {
     let mut out = Dense { low: 0, chances: Vec::with_capacity(faces.chances.len()), lost: faces.lost };
-    faces.run().iter().for_each(|(face, chance)| out.window(value(face), 1)[0] += chance);
+    faces.dense_slice().iter().for_each(|(face, chance)| out.window(value(face), 1)[0] += chance);
     out.trim(0.0);
     out
 }
@@ -115,13 +115,13 @@ fn repeated(one: Dense, count: usize, budget: &mut Budget) -> Result<Dense> {
     match one.chances[..] {
         _ if count == 1 => Ok(one),
         [miss, hit] => {
-            budget.array(count)?;
+            budget.pay_for_array(count)?;
             let mut chances = Vec::new();
             binomial(count, hit, miss, &mut chances);
-            Ok(Dense { low: one.low * count as i64, chances, lost: 0.0 }.tidied(budget.cut))
+            Ok(Dense { low: one.low * count as i64, chances, lost: 0.0 }.trimmed(budget.cut))
         }
         [first, ref rest @ ..] if rest.iter().all(|&chance| chance == first) => {
-            even_sum(count, one.low, one.chances.len(), budget)
+            uniform_sum(count, one.low, one.chances.len(), budget)
         }
         _ => one.times(count, budget),
     }
@@ -132,23 +132,23 @@ fn repeated(one: Dense, count: usize, budget: &mut Budget) -> Result<Dense> {
 /// The ways to throw each total are the coefficients of P = ((1 - x^s) / (1 - x))^n. Taking its logarithmic
 /// derivative gives each coefficient from three earlier ones, so the whole costs one pass. That is accurate while
 /// the coefficients rise; the falling half is their mirror image.
-fn even_sum(count: usize, lowest: i64, sides: usize, budget: &mut Budget) -> Result<Dense> {
+fn uniform_sum(count: usize, lowest: i64, sides: usize, budget: &mut Budget) -> Result<Dense> {
     // The counts of ways must fit in a float, so a very long sum is made from halves.
     if count as f64 * (sides as f64).log2() > 900.0 {
-        budget.foresee((count as f64 * (sides as f64).powi(2) * 256.0 / 12.0) / 2.0)?;
+        budget.check_work((count as f64 * (sides as f64).powi(2) * 256.0 / 12.0) / 2.0)?;
         let cut = budget.cut;
         budget.cut = cut / 4.0;
-        let half = even_sum(count / 2, lowest, sides, budget);
+        let half = uniform_sum(count / 2, lowest, sides, budget);
         budget.cut = cut;
         let even = half.and_then(|half| half.plus(&half, cut, budget))?;
         return if count.is_multiple_of(2) {
             Ok(even)
         } else {
-            even.plus(&even_sum(1, lowest, sides, budget)?, cut, budget)
+            even.plus(&uniform_sum(1, lowest, sides, budget)?, cut, budget)
         };
     }
     let top = count * (sides - 1);
-    budget.array(top + 1)?;
+    budget.pay_for_array(top + 1)?;
     if count == 1 {
         return Ok(Dense { low: lowest, chances: vec![1.0 / sides as f64; sides], lost: 0.0 });
     }
@@ -166,96 +166,104 @@ fn even_sum(count: usize, lowest: i64, sides: usize, budget: &mut Budget) -> Res
     ways[top / 2 + 1..].reverse();
     let all = super::dense::sum(&ways);
     ways.iter_mut().for_each(|ways| *ways /= all);
-    Ok(Dense { low: lowest * count as i64, chances: ways, lost: 0.0 }.tidied(budget.cut))
+    Ok(Dense { low: lowest * count as i64, chances: ways, lost: 0.0 }.trimmed(budget.cut))
 }
 
-/// One die that is thrown again and added for as long as it bursts.
-fn chain(stops: &Dense, bursts: &Dense, cut: f64, budget: &mut Budget) -> Result<Dense> {
-    let (mut total, mut going) = (stops.clone(), bursts.clone());
-    while going.mass() > cut {
-        budget.array(total.chances.len() / 16)?;
-        budget.room(16 * total.chances.len())?;
-        total.add(Dense::convolve(going.run(), stops.run(), budget)?.run(), 0, 1.0);
-        going = Dense::convolve(going.run(), bursts.run(), budget)?;
+/// The total of one die that is thrown again and added for as long as it explodes.
+fn exploding_die(stopping: &Dense, exploding: &Dense, cut: f64, budget: &mut Budget) -> Result<Dense> {
+    let (mut total, mut unfinished) = (stopping.clone(), exploding.clone());
+    while unfinished.mass() > cut {
+        budget.pay_for_array(total.chances.len() / 16)?;
+        budget.check_memory(16 * total.chances.len())?;
+        total.add(Dense::convolve(unfinished.dense_slice(), stopping.dense_slice(), budget)?.dense_slice(), 0, 1.0);
+        unfinished = Dense::convolve(unfinished.dense_slice(), exploding.dense_slice(), budget)?;
     }
     total.trim(0.0);
-    Ok(Dense { lost: going.mass(), ..total })
+    Ok(Dense { lost: unfinished.mass(), ..total })
 }
 
-/// Each die stops exactly once, so where every explosion is worth the same, the total is the sum of the stopping
-/// faces plus that worth for each explosion.
-fn exploding_sum(count: usize, stops: Dense, bursts: Dense, budget: &mut Budget) -> Result<Dense> {
-    let [again] = bursts.chances[..] else {
-        return chain(&stops, &bursts, budget.cut / count as f64, budget)?.times(count, budget);
+/// Each die stops exactly once. If every exploding face has the same score, the total is the sum of the stopping faces
+/// plus that score times the number of explosions.
+fn exploding_sum(count: usize, stopping: Dense, exploding: Dense, budget: &mut Budget) -> Result<Dense> {
+    let [again] = exploding.chances[..] else {
+        return exploding_die(&stopping, &exploding, budget.cut / count as f64, budget)?.times(count, budget);
     };
-    let bursts_made = explosions(count, again, stops.mass(), budget)?;
-    let stopped = repeated(scaled_to_one(stops), count, budget)?;
-    budget.array(
+    let explosion_counts = explosions(count, again, stopping.mass(), budget)?;
+    let stopped = repeated(scaled_to_one(stopping), count, budget)?;
+    budget.pay_for_array(
         stopped
             .chances
             .len()
-            .saturating_add(bursts_made.chances.len().saturating_mul(bursts.low.unsigned_abs() as usize)),
+            .saturating_add(explosion_counts.chances.len().saturating_mul(exploding.low.unsigned_abs() as usize)),
     )?;
-    budget.spend((stopped.chances.len() * bursts_made.chances.len()) as u64)?;
-    let mut total = Dense { lost: stopped.lost + bursts_made.lost, ..Dense::default() };
-    add_strided(&mut total, stopped.run(), bursts.low, bursts_made.run());
+    budget.spend((stopped.chances.len() * explosion_counts.chances.len()) as u64)?;
+    let mut total = Dense { lost: stopped.lost + explosion_counts.lost, ..Dense::default() };
+    add_strided(&mut total, stopped.dense_slice(), exploding.low, explosion_counts.dense_slice());
     Ok(total)
 }
 
-/// Explosions make the pool's size vary. Given how many dice stopped and how many burst, the dice of each kind are
-/// alike and independent, so the pool is a mixture of makeups with fixed counts.
-fn kept(count: usize, throw: Throw, with: &Modifiers, budget: &mut Budget) -> Result<Dense> {
-    let (again, stop) = (throw.bursts.mass(), throw.stops.mass());
+/// Explosions make the pool's size vary. Given how many dice stopped and how many exploded, the dice of each kind are
+/// alike and independent, so the pool is a mixture of compositions with fixed counts.
+fn kept(count: usize, one_die: FaceChances, with: &Modifiers, budget: &mut Budget) -> Result<Dense> {
+    let (again, stop) = (one_die.exploding.mass(), one_die.stopping.mass());
     let value = |faces: &Dense, less: i64| scaled_to_one(mapped(faces, |face| with.clamp(face - less)));
-    let (mut lost, mut first_bursts) = (0.0, Vec::new());
-    let mut makeups: SmallVec<[Makeup; 1]> = smallvec![];
-    let kinds = match with.explosion {
-        None | Some(Explosion::Compound) => {
-            let whole = if again == 0.0 {
-                throw.stops
-            } else {
-                chain(&throw.stops, &throw.bursts, budget.cut / count as f64, budget)?
-            };
-            lost = whole.lost * count as f64;
-            makeups.push(Makeup { counts: smallvec![count], chance: 1.0 });
-            vec![if with.min.or(with.max).is_some() { value(&whole, 0) } else { whole }]
-        }
-        Some(Explosion::NewDie) => {
-            let made = explosions(count, again, stop, budget)?;
-            lost = made.lost;
-            makeups.extend(
-                made.run().iter().map(|(bursts, chance)| Makeup { counts: smallvec![count, bursts as usize], chance }),
-            );
-            vec![value(&throw.stops, 0), value(&throw.bursts, 0)]
-        }
-        Some(Explosion::Once) => {
-            binomial(count, again, stop, &mut first_bursts);
-            let counts = |(bursts, chance): (i64, f64)| Makeup {
-                counts: smallvec![count - bursts as usize, bursts as usize, bursts as usize],
-                chance,
-            };
-            makeups.extend(Run { low: 0, chances: &first_bursts }.iter().map(counts));
-            vec![value(&throw.stops, 0), value(&throw.bursts, 0), value(&throw.any(), 0)]
-        }
-        Some(Explosion::Penetrate) => {
-            binomial(count, again, stop, &mut first_bursts);
-            for (first, chance) in
-                (Run { low: 0, chances: &first_bursts }).iter().map(|(first, chance)| (first as usize, chance))
-            {
-                let made = explosions(first, again, stop, budget)?;
-                lost += chance * made.lost;
-                budget.room(makeups.len() * 4 * size_of::<Makeup>())?;
-                let counts = |(later, also): (i64, f64)| Makeup {
-                    counts: smallvec![count - first, first, first, later as usize],
-                    chance: chance * also,
+    let (mut lost, mut first_explosions) = (0.0, Vec::new());
+    let mut compositions: SmallVec<[PoolComposition; 1]> = smallvec![];
+    let kinds =
+        match with.explosion {
+            None | Some(Explosion::Compound) => {
+                let whole = if again == 0.0 {
+                    one_die.stopping
+                } else {
+                    exploding_die(&one_die.stopping, &one_die.exploding, budget.cut / count as f64, budget)?
                 };
-                makeups.extend(made.run().iter().map(counts));
+                lost = whole.lost * count as f64;
+                compositions.push(PoolComposition { counts: smallvec![count], chance: 1.0 });
+                vec![if with.min.or(with.max).is_some() { value(&whole, 0) } else { whole }]
             }
-            vec![value(&throw.stops, 0), value(&throw.bursts, 0), value(&throw.stops, 1), value(&throw.bursts, 1)]
-        }
-    };
-    let kinds: SmallVec<[Run; 4]> = kinds.iter().map(Dense::run).collect();
-    let mut total = kept_total(&kinds, &makeups, &with.keeps, |value| with.score(value), budget)?;
+            Some(Explosion::NewDie) => {
+                let made = explosions(count, again, stop, budget)?;
+                lost = made.lost;
+                compositions.extend(made.dense_slice().iter().map(|(exploding, chance)| PoolComposition {
+                    counts: smallvec![count, exploding as usize],
+                    chance,
+                }));
+                vec![value(&one_die.stopping, 0), value(&one_die.exploding, 0)]
+            }
+            Some(Explosion::Once) => {
+                binomial(count, again, stop, &mut first_explosions);
+                let counts = |(exploding, chance): (i64, f64)| PoolComposition {
+                    counts: smallvec![count - exploding as usize, exploding as usize, exploding as usize],
+                    chance,
+                };
+                compositions.extend(DenseSlice { low: 0, chances: &first_explosions }.iter().map(counts));
+                vec![value(&one_die.stopping, 0), value(&one_die.exploding, 0), value(&one_die.any(), 0)]
+            }
+            Some(Explosion::Penetrate) => {
+                binomial(count, again, stop, &mut first_explosions);
+                for (first, chance) in (DenseSlice { low: 0, chances: &first_explosions })
+                    .iter()
+                    .map(|(first, chance)| (first as usize, chance))
+                {
+                    let made = explosions(first, again, stop, budget)?;
+                    lost += chance * made.lost;
+                    budget.check_memory(compositions.len() * 4 * size_of::<PoolComposition>())?;
+                    let counts = |(later, also): (i64, f64)| PoolComposition {
+                        counts: smallvec![count - first, first, first, later as usize],
+                        chance: chance * also,
+                    };
+                    compositions.extend(made.dense_slice().iter().map(counts));
+                }
+                vec![
+                    value(&one_die.stopping, 0),
+                    value(&one_die.exploding, 0),
+                    value(&one_die.stopping, 1),
+                    value(&one_die.exploding, 1),
+                ]
+            }
+        };
+    let kinds: SmallVec<[DenseSlice; 4]> = kinds.iter().map(Dense::dense_slice).collect();
+    let mut total = kept_total(&kinds, &compositions, &with.keeps, |value| with.score(value), budget)?;
     total.lost += lost;
     Ok(total)
 }

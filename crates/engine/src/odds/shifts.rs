@@ -1,7 +1,7 @@
-//! Variables that are another one plus a fixed number, such as a total and its die.
+//! Variables that equal another one plus a constant, such as a total and its die.
 //!
-//! Two of these that are both read later would need a state for each face. If every read is of one of them, the
-//! others die, and that one stays a spread.
+//! If both are read later, they need a state for each face, since they are not independent. Rewriting all reads in
+//! terms of one variable makes the others dead, so one state with one distribution is enough.
 
 use smallvec::SmallVec;
 
@@ -11,7 +11,7 @@ use crate::value::{Operator, Value};
 
 /// `slot` equals `root + by`.
 #[derive(Clone, Copy, PartialEq)]
-struct Shift {
+struct SlotShift {
     slot: Slot,
     root: Slot,
     by: i64,
@@ -20,28 +20,28 @@ struct Shift {
 
 /// What is known at one point of a rule. Forgetting is always safe, since the statements themselves stay in the plan.
 #[derive(Clone, Default)]
-pub struct Shifts(SmallVec<[Shift; 4]>);
+pub struct Shifts(SmallVec<[SlotShift; 4]>);
 
 impl Shifts {
     pub fn read(&self, slot: Slot) -> Expr {
         match self.0.iter().find(|shift| shift.slot == slot) {
             None => Expr::Slot(slot),
-            Some(&Shift { root, by: 0, .. }) => Expr::Slot(root),
-            Some(&Shift { root, by, span, .. }) => {
+            Some(&SlotShift { root, by: 0, .. }) => Expr::Slot(root),
+            Some(&SlotShift { root, by, span, .. }) => {
                 Expr::Node(Op::Binary(Operator::Add), vec![Expr::Slot(root), Expr::Const(by.into())], span)
             }
         }
     }
 
-    /// An output has to be worked out whether or not it is read, so it becomes the one that the others are read from.
+    /// Records `slot = value`. An output is computed even if nothing reads it, so it becomes the root of its group.
     pub fn set(&mut self, slot: Slot, value: &Expr, is_output: bool, span: Span) {
         let Some((root, by)) = shifted(value) else { return self.forget(slot) };
         if root != slot {
             self.forget(slot);
             if !is_output {
-                return self.0.push(Shift { slot, root, by, span });
+                return self.0.push(SlotShift { slot, root, by, span });
             }
-            self.0.push(Shift { slot: root, root, by: 0, span });
+            self.0.push(SlotShift { slot: root, root, by: 0, span });
         }
         for shift in self.0.iter_mut().filter(|shift| shift.root == root) {
             (shift.root, shift.by) = (slot, shift.by - by);
@@ -52,14 +52,14 @@ impl Shifts {
         self.0.retain(|shift| shift.slot != slot && shift.root != slot);
     }
 
-    /// What holds whichever of two ways was taken.
+    /// The shifts that hold after both of two branches.
     pub fn shared_with(mut self, other: Self) -> Self {
         self.0.retain(|shift| other.0.contains(shift));
         self
     }
 }
 
-/// The numbers are kept small, so that no sum of them can overflow.
+/// Matches a slot plus a constant. The constant must fit in 32 bits, so that sums of constants cannot overflow.
 fn shifted(expr: &Expr) -> Option<(Slot, i64)> {
     let (inner, by) = match expr {
         &Expr::Slot(slot) => return Some((slot, 0)),

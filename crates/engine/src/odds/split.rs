@@ -1,134 +1,136 @@
-//! What an expression comes to in one state, and what that tells of the spreads that it read.
+//! An expression's result in one state, with the uncertain variables that it reads conditioned on that result.
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use super::budget::STEP;
-use super::chance::{Chance, Reckoner};
-use super::dense::{Run, sum};
-use super::tally::Tally;
+use super::budget::OP_COST;
+use super::builder::DistributionBuilder;
+use super::dense::{DenseSlice, sum};
+use super::evaluator::{Evaluator, RandomValue};
 use crate::base::error::Result;
 use crate::program::{Expr, Slot};
 use crate::value::Value;
 
-/// A spread that the expression reads.
-pub struct Read {
+/// An uncertain variable that the expression reads.
+pub struct UncertainRead {
     pub slot: Slot,
-    pub spread: Chance,
-    /// Something later reads it too, so it must stay in step with the result.
+    pub value: RandomValue,
+    /// It is also read later, so it must be conditioned on the result.
     pub outlives: bool,
     pub repeated: bool,
 }
 
 pub struct Branch {
-    pub result: Chance,
-    /// What is left of the spreads that outlive the expression.
-    pub narrowed: SmallVec<[(Slot, Chance); 1]>,
+    pub result: RandomValue,
+    /// The distributions, given this result, of the variables that outlive the expression.
+    pub narrowed: SmallVec<[(Slot, RandomValue); 1]>,
     pub chance: f64,
 }
 
-impl Reckoner<'_> {
+impl Evaluator<'_> {
     /// `reads` must have those that outlive the expression first.
-    pub fn split(&mut self, expr: &Expr, throws: bool, reads: &[Read]) -> Result<Vec<Branch>> {
+    pub fn split(&mut self, expr: &Expr, throws: bool, reads: &[UncertainRead]) -> Result<Vec<Branch>> {
         match reads {
             [only] if only.outlives && !throws => self.partition(expr, only),
             [first, rest @ ..] if first.outlives => {
                 let (mut branches, mut lost) = (Vec::new(), self.lost);
-                first.spread.each(|value, chance| {
+                first.value.each(|value, chance| {
                     (self.frame[first.slot], self.lost) = (value.clone(), 0.0);
                     for mut branch in self.split(expr, throws, rest)? {
-                        branch.narrowed.push((first.slot, Chance::Sure(value.clone())));
+                        branch.narrowed.push((first.slot, RandomValue::Sure(value.clone())));
                         branches.push(Branch { chance: chance * branch.chance, ..branch });
                     }
                     lost += chance * self.lost;
-                    self.budget.room(3 * branches.len() * size_of::<Branch>())
+                    self.budget.check_memory(3 * branches.len() * size_of::<Branch>())
                 })?;
                 self.lost = lost;
                 Ok(branches)
             }
-            _ => Ok(vec![Branch { result: self.consume(expr, reads)?, narrowed: SmallVec::new(), chance: 1.0 }]),
+            _ => Ok(vec![Branch { result: self.result_only(expr, reads)?, narrowed: SmallVec::new(), chance: 1.0 }]),
         }
     }
 
-    /// The distribution of the result alone. A spread that is read once stands in as a throw; one that is read
-    /// twice must show the same value both times, so its values are gone through.
-    fn consume(&mut self, expr: &Expr, reads: &[Read]) -> Result<Chance> {
+    /// The distribution of the result alone. A variable that is read once acts as an independent throw. One that is
+    /// read twice must have the same value both times, so each of its values is tried in turn.
+    fn result_only(&mut self, expr: &Expr, reads: &[UncertainRead]) -> Result<RandomValue> {
         match reads {
-            [] => self.chance(expr),
-            [last] if last.repeated => self.with_each(last.slot, &last.spread, expr),
-            [first, rest @ ..] if first.repeated => self.mix(&first.spread, |this, value| {
+            [] => self.evaluate(expr),
+            [last] if last.repeated => self.with_each(last.slot, &last.value, expr),
+            [first, rest @ ..] if first.repeated => self.mix(&first.value, |this, value| {
                 this.frame[first.slot] = value;
-                this.consume(expr, rest)
+                this.result_only(expr, rest)
             }),
             [first, rest @ ..] => {
-                self.spreads.push((first.slot, first.spread.clone()));
-                let result = self.consume(expr, rest);
-                self.spreads.pop();
+                self.uncertain.push((first.slot, first.value.clone()));
+                let result = self.result_only(expr, rest);
+                self.uncertain.pop();
                 result
             }
         }
     }
 
-    /// Groups a spread's values by the result that they give: a total becomes six success levels, not 200 states.
-    fn partition(&mut self, expr: &Expr, read: &Read) -> Result<Vec<Branch>> {
-        self.budget.room(read.spread.width() * 2 * size_of::<Branch>())?;
-        let branches = match read.spread.run() {
-            Some(run) => self.partition_run(expr, read.slot, run)?,
+    /// Groups a variable's values by the result that they give, so that 200 totals in six success levels make six
+    /// states.
+    fn partition(&mut self, expr: &Expr, read: &UncertainRead) -> Result<Vec<Branch>> {
+        self.budget.check_memory(read.value.width() * 2 * size_of::<Branch>())?;
+        let branches = match read.value.dense_slice() {
+            Some(slice) => self.partition_slice(expr, read.slot, slice)?,
             None => self.partition_values(expr, read)?,
         };
         let all_alike = branches.len() == 1;
         let branch = |(result, narrowed, chance)| {
-            let narrowed = if all_alike { read.spread.clone() } else { narrowed };
-            Branch { result: Chance::Sure(result), narrowed: [(read.slot, narrowed)].into(), chance }
+            let narrowed = if all_alike { read.value.clone() } else { narrowed };
+            Branch { result: RandomValue::Sure(result), narrowed: [(read.slot, narrowed)].into(), chance }
         };
         Ok(branches.into_iter().map(branch).collect())
     }
 
-    fn partition_run(&mut self, expr: &Expr, slot: Slot, run: Run) -> Result<Vec<Part>> {
-        let mut groups = Groups::<Run>::default();
-        self.stretches(expr, slot, run, |this, stretch, line| {
-            if line.slope == 0 {
-                groups.entry(line.value).or_default().push(stretch);
+    fn partition_slice(&mut self, expr: &Expr, slot: Slot, slice: DenseSlice) -> Result<Vec<ResultGroup>> {
+        let mut groups = MembersByResult::<DenseSlice>::default();
+        self.piecewise_linear(expr, slot, slice, |this, piece, linear| {
+            if linear.slope == 0 {
+                groups.entry(linear.value).or_default().push(piece);
                 return Ok(());
             }
-            for (index, chances) in (0..).zip(stretch.chances.chunks(1)).filter(|(_, chances)| chances[0] > 0.0) {
-                groups.entry(line.at(index)).or_default().push(Run { low: stretch.low + index, chances });
+            for (index, chances) in (0..).zip(piece.chances.chunks(1)).filter(|(_, chances)| chances[0] > 0.0) {
+                groups.entry(linear.at(index)).or_default().push(DenseSlice { low: piece.low + index, chances });
             }
-            this.budget.spend(2 * STEP * stretch.chances.len() as u64)
+            this.budget.spend(2 * OP_COST * piece.chances.len() as u64)
         })?;
-        let part = |(result, members): (Value, SmallVec<[Run; 1]>)| match members[..] {
-            [Run { low, chances: &[chance] }] => (result, Chance::Sure(low.into()), chance),
+        let group = |(result, members): (Value, SmallVec<[DenseSlice; 1]>)| match members[..] {
+            [DenseSlice { low, chances: &[chance] }] => (result, RandomValue::Sure(low.into()), chance),
             _ => {
-                let (mut tally, chance) = (Tally::default(), members.iter().map(|run| sum(run.chances)).sum::<f64>());
-                members.into_iter().for_each(|run| tally.add_run(run, chance.max(f64::MIN_POSITIVE).recip()));
-                (result, self.keep(tally.finish()), chance)
+                let (mut builder, chance) =
+                    (DistributionBuilder::default(), members.iter().map(|slice| sum(slice.chances)).sum::<f64>());
+                members.into_iter().for_each(|slice| builder.add_slice(slice, chance.max(f64::MIN_POSITIVE).recip()));
+                (result, self.track(builder.finish()), chance)
             }
         };
-        Ok(groups.into_iter().map(part).collect())
+        Ok(groups.into_iter().map(group).collect())
     }
 
-    fn partition_values(&mut self, expr: &Expr, read: &Read) -> Result<Vec<Part>> {
-        let mut groups = Groups::default();
-        read.spread.each(|value, chance| {
+    fn partition_values(&mut self, expr: &Expr, read: &UncertainRead) -> Result<Vec<ResultGroup>> {
+        let mut groups = MembersByResult::default();
+        read.value.each(|value, chance| {
             self.frame[read.slot] = value.clone();
             groups.entry(self.sure(expr)?).or_default().push((value, chance));
             Ok(())
         })?;
-        let part = |(result, mut members): (Value, SmallVec<[(Value, f64); 1]>)| {
-            let (mut tally, chance) = (Tally::default(), members.iter().map(|member| member.1).sum());
+        let group = |(result, mut members): (Value, SmallVec<[(Value, f64); 1]>)| {
+            let (mut builder, chance) = (DistributionBuilder::default(), members.iter().map(|member| member.1).sum());
             if members.len() == 1 {
-                return (result, Chance::Sure(members.remove(0).0), chance);
+                return (result, RandomValue::Sure(members.remove(0).0), chance);
             }
-            members.into_iter().for_each(|(value, own)| tally.add(value, own / chance));
-            (result, self.keep(tally.finish()), chance)
+            members.into_iter().for_each(|(value, own)| builder.add(value, own / chance));
+            (result, self.track(builder.finish()), chance)
         };
-        Ok(groups.into_iter().map(part).collect())
+        Ok(groups.into_iter().map(group).collect())
     }
 }
 
-/// The members of a spread that give each result.
-type Groups<Member> = IndexMap<Value, SmallVec<[Member; 1]>, FxBuildHasher>;
+/// The values of a variable that give each result.
+type MembersByResult<Member> = IndexMap<Value, SmallVec<[Member; 1]>, FxBuildHasher>;
 
-/// A result, the spread of the values that give it, and its chance.
-type Part = (Value, Chance, f64);
+/// A result, the distribution of the values that give it, and its chance.
+type ResultGroup = (Value, RandomValue, f64);

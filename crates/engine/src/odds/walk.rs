@@ -1,18 +1,18 @@
-//! Takes a crowd of states through a plan, and counts each output into the answer once it can no longer change.
+//! Runs a plan on all states at once, and adds each output to the answer once it can no longer change.
 
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::budget::{Budget, STEP};
-use super::chance::{Chance, Reckoner};
-use super::crowd::{Crowd, State};
+use super::budget::{Budget, OP_COST};
+use super::builder::DistributionBuilder;
 use super::distribution::Distribution;
-use super::liveness::{Columns, Layout, Point, each_column};
-use super::plan::{Action, Block, Step, Term, outputs, plan};
-use super::split::{Branch, Read};
-use super::tally::Tally;
+use super::evaluator::{Evaluator, RandomValue};
+use super::liveness::{ColumnLayout, Columns, Liveness, each_column};
+use super::plan::{Block, PlannedAction, PlannedExpr, PlannedStep, outputs, plan};
+use super::split::{Branch, UncertainRead};
+use super::states::{State, States};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::program::{Act, Rule, Slot};
@@ -21,108 +21,111 @@ use crate::value::Value;
 /// The distributions of the total, the outcome, success and each value, and the probability left out.
 pub fn walk(rule: &Rule, mut frame: Vec<Value>, budget: &mut Budget) -> Result<(Vec<Distribution>, f64)> {
     let mut block = plan(rule, &frame);
-    let mut layout = Layout::new(frame.len(), outputs(rule))?;
-    layout.analyse(&mut block, Point::default(), Point::default(), budget)?;
+    let mut layout = ColumnLayout::new(frame.len(), outputs(rule))?;
+    layout.analyse(&mut block, Liveness::default(), Liveness::default(), budget)?;
     // One more column, for the condition that is being tested.
-    let start = State { cells: vec![Chance::NULL; layout.width + 1], weight: 1.0 };
-    let mut crowd = Crowd { states: vec![start], at: Point { pending: layout.outputs, ..Point::default() } };
-    let answer = each_column(layout.outputs).map(|_| Tally::default()).collect();
-    let mut walk = Walk {
+    let start = State { cells: vec![RandomValue::NULL; layout.width + 1], weight: 1.0 };
+    let mut states =
+        States { list: vec![start], liveness: Liveness { pending: layout.outputs, ..Liveness::default() } };
+    let answer = each_column(layout.outputs).map(|_| DistributionBuilder::default()).collect();
+    let mut walker = Walker {
         rule,
         layout,
         answer,
-        reckoner: Reckoner::new(budget, &mut frame),
+        evaluator: Evaluator::new(budget, &mut frame),
         lost: 0.0,
-        known: FxHashMap::default(),
+        cache: FxHashMap::default(),
     };
-    walk.block(&block, &mut crowd, &mut Crowd::default())?;
-    walk.arrive(&mut crowd, Point::default())?;
-    Ok((walk.answer.into_iter().map(Tally::finish).collect(), walk.lost))
+    walker.block(&block, &mut states, &mut States::default())?;
+    walker.advance_to(&mut states, Liveness::default())?;
+    Ok((walker.answer.into_iter().map(DistributionBuilder::finish).collect(), walker.lost))
 }
 
 /// An expression, by its address, and the cells that it reads.
-type Question = (*const Term, SmallVec<[Chance; 3]>);
+type CacheKey = (*const PlannedExpr, SmallVec<[RandomValue; 3]>);
 
-struct Walk<'a> {
+struct Walker<'a> {
     rule: &'a Rule,
-    layout: Layout,
-    answer: Vec<Tally>,
-    reckoner: Reckoner<'a>,
+    layout: ColumnLayout,
+    answer: Vec<DistributionBuilder>,
+    evaluator: Evaluator<'a>,
     lost: f64,
-    /// Splits already worked out, each with the share that it cut. A loop meets the same ones turn after turn.
-    known: FxHashMap<Question, Rc<(Vec<Branch>, f64)>>,
+    /// Splits already computed, each with the probability that it cut. A loop needs the same ones on every turn.
+    cache: FxHashMap<CacheKey, Rc<(Vec<Branch>, f64)>>,
 }
 
-impl Walk<'_> {
-    fn arrive(&mut self, crowd: &mut Crowd, point: Point) -> Result<()> {
-        crowd.arrive(point, &mut self.answer, &mut self.reckoner)
+impl Walker<'_> {
+    fn advance_to(&mut self, states: &mut States, liveness: Liveness) -> Result<()> {
+        states.advance_to(liveness, &mut self.answer, &mut self.evaluator)
     }
 
-    /// Those who meet a `break` join `leaving`, which stands at the point after the loop.
-    fn block(&mut self, block: &Block, crowd: &mut Crowd, leaving: &mut Crowd) -> Result<()> {
-        self.arrive(crowd, block.start)?;
+    /// States that reach a `break` move to `exited`, which has the liveness of the point after the loop.
+    fn block(&mut self, block: &Block, states: &mut States, exited: &mut States) -> Result<()> {
+        self.advance_to(states, block.start)?;
         for step in &block.steps {
-            if crowd.states.is_empty() {
+            if states.list.is_empty() {
                 break;
             }
-            self.step(step, crowd, leaving).map_err(|fault| fault.at(step.span))?;
+            self.step(step, states, exited).map_err(|fault| fault.at(step.span))?;
         }
         Ok(())
     }
 
-    fn step(&mut self, step: &Step, crowd: &mut Crowd, leaving: &mut Crowd) -> Result<()> {
-        let (before, after) = (crowd.at, step.after);
-        self.reckoner.budget.spend(STEP * (1 + crowd.states.len() as u64))?;
+    fn step(&mut self, step: &PlannedStep, states: &mut States, exited: &mut States) -> Result<()> {
+        let (before, after) = (states.liveness, step.after);
+        self.evaluator.budget.spend(OP_COST * (1 + states.list.len() as u64))?;
         match &step.action {
-            Action::Set { needed: false, .. } => return self.arrive(crowd, after),
-            Action::Set { slot, value, .. } => {
-                self.set(*slot, value, crowd, after)?;
-                self.arrive(crowd, after)?;
+            PlannedAction::Set { needed: false, .. } => return self.advance_to(states, after),
+            PlannedAction::Set { slot, value, .. } => {
+                self.set(*slot, value, states, after)?;
+                self.advance_to(states, after)?;
                 if before.keys & !(after.keys & !self.layout.bit(*slot)) == 0 {
                     return Ok(());
                 }
             }
-            Action::If(_, then, otherwise) if then.is_idle() && otherwise.is_idle() => {
-                return self.arrive(crowd, after);
+            PlannedAction::If(_, then, otherwise) if then.is_dead() && otherwise.is_dead() => {
+                return self.advance_to(states, after);
             }
-            Action::If(condition, then, otherwise) => {
-                // What a branch counts into the answer on entering it is needed as much as what it reads.
+            PlannedAction::If(condition, then, otherwise) => {
+                // A column outlives the condition if a branch reads it, or adds it to the answer on entry.
                 let needed = then.start.live()
                     | otherwise.start.live()
                     | before.pending & before.live() & !(then.start.pending & otherwise.start.pending);
-                let tested = self.test(condition, crowd, needed)?;
-                let states =
-                    crowd.states.extract_if(.., |state| state.cells[tested] == Chance::Sure(true.into())).collect();
-                let mut passed = Crowd { states, at: before };
-                for (branch, crowd) in [(then, &mut passed), (otherwise, &mut *crowd)] {
-                    self.block(branch, crowd, leaving)?;
-                    self.arrive(crowd, after)?;
+                let tested = self.test(condition, states, needed)?;
+                let list =
+                    states.list.extract_if(.., |state| state.cells[tested] == RandomValue::Sure(true.into())).collect();
+                let mut passed = States { list, liveness: before };
+                for (branch, states) in [(then, &mut passed), (otherwise, &mut *states)] {
+                    self.block(branch, states, exited)?;
+                    self.advance_to(states, after)?;
                 }
-                let joins = !passed.states.is_empty() && !crowd.states.is_empty();
-                crowd.states.append(&mut passed.states);
+                let joins = !passed.list.is_empty() && !states.list.is_empty();
+                states.list.append(&mut passed.list);
                 if !joins && before.keys & !after.keys == 0 {
                     return Ok(());
                 }
             }
-            Action::Loop { over, head, body } => {
-                let mut left = Crowd { states: vec![], at: after };
+            PlannedAction::Loop { over, head, body } => {
+                let mut exited = States { list: vec![], liveness: after };
                 match over {
-                    None => self.turns(std::iter::repeat(None), *head, body, std::mem::take(crowd), &mut left)?,
-                    Some((slot, list)) => self.for_each((*slot, list), *head, body, crowd, &mut left)?,
+                    None => self.turns(std::iter::repeat(None), *head, body, std::mem::take(states), &mut exited)?,
+                    Some((slot, list)) => self.for_each((*slot, list), *head, body, states, &mut exited)?,
                 }
-                *crowd = left;
+                *states = exited;
             }
-            Action::Break => {
-                self.arrive(crowd, leaving.at)?;
-                leaving.states.append(&mut crowd.states);
+            PlannedAction::Break => {
+                self.advance_to(states, exited.liveness)?;
+                exited.list.append(&mut states.list);
             }
-            Action::Stop => {
-                self.arrive(crowd, Point::default())?;
-                crowd.states.clear();
+            PlannedAction::Stop => {
+                self.advance_to(states, Liveness::default())?;
+                states.list.clear();
             }
-            Action::Refuse(act, text) => {
-                let tested = self.test(text, crowd, 0)?;
-                let Chance::Sure(text) = &crowd.states[0].cells[tested] else { unreachable!("a tested cell is sure") };
+            PlannedAction::Refuse(act, text) => {
+                let tested = self.test(text, states, 0)?;
+                let RandomValue::Sure(text) = &states.list[0].cells[tested] else {
+                    unreachable!("a tested cell is sure")
+                };
                 match act {
                     Act::Refuse { kind, inputs, .. } => {
                         return Err(Error::new(*kind, text.to_string()).about(inputs.iter().cloned()));
@@ -132,30 +135,33 @@ impl Walk<'_> {
                 }
             }
         }
-        crowd.merge(&mut self.reckoner)
+        states.merge(&mut self.evaluator)
     }
 
-    fn set(&mut self, slot: Slot, value: &Term, crowd: &mut Crowd, after: Point) -> Result<()> {
+    fn set(&mut self, slot: Slot, value: &PlannedExpr, states: &mut States, after: Liveness) -> Result<()> {
         let (column, own) = (self.layout.column(slot), self.layout.bit(slot));
         if after.live() & own != 0 {
-            self.assign(column, value, crowd, after.live() & !own)?;
-            crowd.at.pending |= own & self.layout.outputs;
-            // Flags and words steer the rule. As states of their own they can merge with others; as spreads they could not.
-            let steers = |state: &State| {
-                state.cells[column].spread().is_some_and(|spread| spread.run().is_none() && spread.width() <= 16)
+            self.assign(column, value, states, after.live() & !own)?;
+            states.liveness.pending |= own & self.layout.outputs;
+            // Later conditions usually test flags and words. Sure values can merge with equal ones, while distributions
+            // are compared by address, so these are expanded.
+            let is_flag_or_word = |state: &State| {
+                state.cells[column]
+                    .distribution()
+                    .is_some_and(|cell| cell.dense_slice().is_none() && cell.width() <= 16)
             };
-            if after.keys & own != 0 && crowd.states.iter().any(steers) {
-                crowd.expand(column, &mut self.reckoner)?;
+            if after.keys & own != 0 && states.list.iter().any(is_flag_or_word) {
+                states.expand(column, &mut self.evaluator)?;
             }
             return Ok(());
         }
         // An output that nothing reads goes straight into the answer, and splits no state.
-        crowd.at.pending &= !own;
+        states.liveness.pending &= !own;
         if let Some(constant) = value.expr.constant() {
-            self.answer[column].add(constant.clone(), crowd.weight());
+            self.answer[column].add(constant.clone(), states.weight());
             return Ok(());
         }
-        for state in &crowd.states {
+        for state in &states.list {
             match self.evaluate(value, state, 0)? {
                 Ok(sure) => self.answer[column].add(sure, state.weight),
                 Err(split) => split
@@ -163,29 +169,29 @@ impl Walk<'_> {
                     .iter()
                     .for_each(|branch| branch.result.add_to(&mut self.answer[column], state.weight * branch.chance)),
             }
-            self.answer[column].check(self.reckoner.budget)?;
+            self.answer[column].charge(self.evaluator.budget)?;
         }
         Ok(())
     }
 
-    /// Gives every state a sure value of the term, and says which column holds it.
-    fn test(&mut self, term: &Term, crowd: &mut Crowd, outliving: Columns) -> Result<usize> {
+    /// Splits the states until the expression is sure in each, and returns the column that holds its value.
+    fn test(&mut self, planned: &PlannedExpr, states: &mut States, outliving: Columns) -> Result<usize> {
         let column = self.layout.width;
-        self.assign(column, term, crowd, outliving)?;
-        crowd.expand(column, &mut self.reckoner)?;
+        self.assign(column, planned, states, outliving)?;
+        states.expand(column, &mut self.evaluator)?;
         Ok(column)
     }
 
-    fn assign(&mut self, column: usize, term: &Term, crowd: &mut Crowd, outliving: Columns) -> Result<()> {
-        for index in 0..crowd.states.len() {
-            let split = match self.evaluate(term, &crowd.states[index], outliving)? {
+    fn assign(&mut self, column: usize, planned: &PlannedExpr, states: &mut States, outliving: Columns) -> Result<()> {
+        for index in 0..states.list.len() {
+            let split = match self.evaluate(planned, &states.list[index], outliving)? {
                 Ok(sure) => {
-                    crowd.states[index].cells[column] = Chance::Sure(sure);
+                    states.list[index].cells[column] = RandomValue::Sure(sure);
                     continue;
                 }
                 Err(split) => split,
             };
-            crowd.make_room(split.0.len() - 1, self.layout.width, &mut self.reckoner)?;
+            states.pay_for_states(split.0.len() - 1, self.layout.width, &mut self.evaluator)?;
             let follow = |state: &mut State, branch: &Branch| {
                 branch
                     .narrowed
@@ -195,85 +201,86 @@ impl Walk<'_> {
                 state.weight *= branch.chance;
             };
             for branch in &split.0[1..] {
-                let mut state = crowd.states[index].clone();
+                let mut state = states.list[index].clone();
                 follow(&mut state, branch);
-                crowd.states.extend((state.weight > 0.0).then_some(state));
+                states.list.extend((state.weight > 0.0).then_some(state));
             }
-            follow(&mut crowd.states[index], &split.0[0]);
+            follow(&mut states.list[index], &split.0[0]);
         }
         Ok(())
     }
 
-    /// The term's value in a state if it is sure there, and otherwise the ways that it can go.
+    /// The expression's value in a state if it is sure there, and otherwise its branches and the probability cut.
     #[expect(clippy::type_complexity)]
     fn evaluate(
         &mut self,
-        term: &Term,
+        planned: &PlannedExpr,
         state: &State,
         outliving: Columns,
     ) -> Result<Result<Value, Rc<(Vec<Branch>, f64)>>> {
         let cell = |slot: Slot| &state.cells[self.layout.column(slot)];
-        let mut is_sure = !term.throws;
-        for &(slot, _) in &term.reads {
+        let mut is_sure = !planned.throws;
+        for &(slot, _) in &planned.reads {
             match cell(slot) {
-                Chance::Sure(value) => self.reckoner.frame[slot] = value.clone(),
-                Chance::Spread(_) => is_sure = false,
+                RandomValue::Sure(value) => self.evaluator.frame[slot] = value.clone(),
+                RandomValue::Uncertain(_) => is_sure = false,
             }
         }
         if is_sure {
-            return self.reckoner.sure(&term.expr).map(Ok);
+            return self.evaluator.sure(&planned.expr).map(Ok);
         }
-        let question = (std::ptr::from_ref(term), term.reads.iter().map(|read| cell(read.0).clone()).collect());
-        let split = match self.known.get(&question) {
+        let key = (std::ptr::from_ref(planned), planned.reads.iter().map(|read| cell(read.0).clone()).collect());
+        let split = match self.cache.get(&key) {
             Some(split) => split.clone(),
             None => {
-                let spreads = term.reads.iter().filter(|read| cell(read.0).spread().is_some());
-                let read = |&(slot, repeated): &(Slot, bool)| Read {
+                let uncertain = planned.reads.iter().filter(|read| cell(read.0).distribution().is_some());
+                let read = |&(slot, repeated): &(Slot, bool)| UncertainRead {
                     slot,
-                    spread: cell(slot).clone(),
+                    value: cell(slot).clone(),
                     outlives: outliving & self.layout.bit(slot) != 0,
                     repeated,
                 };
-                let mut reads: SmallVec<[Read; 2]> = spreads.map(read).collect();
-                reads.sort_by_key(|read| (!read.outlives, read.spread.width()));
-                self.reckoner.lost = 0.0;
-                let split = Rc::new((self.reckoner.split(&term.expr, term.throws, &reads)?, self.reckoner.lost));
-                if self.known.len() > 2000 || self.reckoner.budget.held.get() > limits::ODDS_BYTES / 4 {
-                    self.known.clear();
+                let mut reads: SmallVec<[UncertainRead; 2]> = uncertain.map(read).collect();
+                reads.sort_by_key(|read| (!read.outlives, read.value.width()));
+                self.evaluator.lost = 0.0;
+                let split =
+                    Rc::new((self.evaluator.split(&planned.expr, planned.throws, &reads)?, self.evaluator.lost));
+                if self.cache.len() > 2000 || self.evaluator.budget.bytes_held.get() > limits::ODDS_BYTES / 4 {
+                    self.cache.clear();
                 }
                 if split.0.len() < 1000 {
-                    self.known.insert(question, split.clone());
+                    self.cache.insert(key, split.clone());
                 }
                 split
             }
         };
         self.lost += state.weight * split.1;
-        self.reckoner
+        self.evaluator
             .budget
-            .spend(5 * STEP + split.0.iter().map(|branch| STEP + branch.result.width() as u64).sum::<u64>())?;
+            .spend(5 * OP_COST + split.0.iter().map(|branch| OP_COST + branch.result.width() as u64).sum::<u64>())?;
         Ok(Err(split))
     }
 
     /// States with the same list go through it together.
     fn for_each(
         &mut self,
-        (slot, list): (Slot, &Term),
-        head: Point,
+        (slot, list): (Slot, &PlannedExpr),
+        head: Liveness,
         body: &Block,
-        crowd: &mut Crowd,
-        left: &mut Crowd,
+        states: &mut States,
+        exited: &mut States,
     ) -> Result<()> {
-        let tested = self.test(list, crowd, head.live())?;
-        while let Some(Chance::Sure(list)) = crowd.states.first().map(|state| state.cells[tested].clone()) {
-            self.reckoner
+        let tested = self.test(list, states, head.live())?;
+        while let Some(RandomValue::Sure(list)) = states.list.first().map(|state| state.cells[tested].clone()) {
+            self.evaluator
                 .budget
-                .spend((crowd.states.len() * list.entries().len()) as u64 + STEP * crowd.states.len() as u64)?;
-            let states = crowd
-                .states
-                .extract_if(.., |state| matches!(&state.cells[tested], Chance::Sure(own) if *own == list))
+                .spend((states.list.len() * list.entries().len()) as u64 + OP_COST * states.list.len() as u64)?;
+            let same_list = states
+                .list
+                .extract_if(.., |state| matches!(&state.cells[tested], RandomValue::Sure(own) if *own == list))
                 .collect();
             let turns = list.entries().iter().map(|entry| Some((slot, entry)));
-            self.turns(turns, head, body, Crowd { states, at: crowd.at }, left)?;
+            self.turns(turns, head, body, States { list: same_list, liveness: states.liveness }, exited)?;
         }
         Ok(())
     }
@@ -281,46 +288,47 @@ impl Walk<'_> {
     fn turns<'v>(
         &mut self,
         turns: impl Iterator<Item = Option<(Slot, &'v Value)>>,
-        head: Point,
+        head: Liveness,
         body: &Block,
-        mut crowd: Crowd,
-        left: &mut Crowd,
+        mut states: States,
+        exited: &mut States,
     ) -> Result<()> {
-        self.arrive(&mut crowd, head)?;
+        self.advance_to(&mut states, head)?;
         for turn in turns {
-            self.thin(&mut crowd)?;
-            if crowd.states.is_empty() {
+            self.merge_and_prune(&mut states)?;
+            if states.list.is_empty() {
                 break;
             }
             if let Some((slot, entry)) = turn.filter(|turn| body.start.keys & self.layout.bit(turn.0) != 0) {
-                crowd
-                    .states
+                states
+                    .list
                     .iter_mut()
-                    .for_each(|state| state.cells[self.layout.column(slot)] = Chance::Sure(entry.clone()));
+                    .for_each(|state| state.cells[self.layout.column(slot)] = RandomValue::Sure(entry.clone()));
             }
-            self.block(body, &mut crowd, left)?;
-            self.arrive(&mut crowd, head)?;
-            left.make_room(0, self.layout.width, &mut self.reckoner)?;
+            self.block(body, &mut states, exited)?;
+            self.advance_to(&mut states, head)?;
+            exited.pay_for_states(0, self.layout.width, &mut self.evaluator)?;
         }
-        self.arrive(&mut crowd, left.at)?;
-        left.states.append(&mut crowd.states);
+        self.advance_to(&mut states, exited.liveness)?;
+        exited.list.append(&mut states.list);
         Ok(())
     }
 
-    /// Between turns of a loop: merges, and gives up the states that have become too unlikely to matter.
-    fn thin(&mut self, crowd: &mut Crowd) -> Result<()> {
-        self.reckoner.budget.spend(10 * STEP)?;
-        crowd.merge(&mut self.reckoner)?;
-        // Spreads that keep apart can double every turn. Plain values cannot pass the number of values there are.
-        if crowd.states.len() > 512 {
-            for column in each_column(crowd.at.keys) {
-                crowd.expand(column, &mut self.reckoner)?;
-                crowd.merge_on(crowd.at.keys, crowd.at.riders, &mut self.reckoner)?;
+    /// Between turns of a loop: merges states, then drops the negligible ones and counts their weight as lost.
+    fn merge_and_prune(&mut self, states: &mut States) -> Result<()> {
+        self.evaluator.budget.spend(10 * OP_COST)?;
+        states.merge(&mut self.evaluator)?;
+        // States that hold different distributions can double in number every turn. Expanding them bounds the count by
+        // the number of distinct values.
+        if states.list.len() > 512 {
+            for column in each_column(states.liveness.keys) {
+                states.expand(column, &mut self.evaluator)?;
+                states.merge_on(states.liveness.keys, states.liveness.accumulators, &mut self.evaluator)?;
             }
         }
-        let negligible = 10.0 * self.reckoner.budget.cut / crowd.states.len() as f64;
+        let negligible = 10.0 * self.evaluator.budget.cut / states.list.len() as f64;
         self.lost +=
-            crowd.states.extract_if(.., |state| state.weight < negligible).map(|state| state.weight).sum::<f64>();
+            states.list.extract_if(.., |state| state.weight < negligible).map(|state| state.weight).sum::<f64>();
         Ok(())
     }
 }
