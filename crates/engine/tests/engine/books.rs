@@ -1,11 +1,16 @@
 //! Every rule of every built-in book, on inputs drawn from its declarations.
 
+use std::cell::Cell;
 use std::sync::LazyLock;
 
+use proptest::bool::weighted;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, TestError, TestRunner};
 use rollbook_engine::{ErrorKind, Generator, Inputs, Library, Rule};
 
 use crate::every_face::{Counted, assert_rule_agrees, outputs_of};
-use crate::support::{assert_well_formed, language_reference, seeds, with_book};
+use crate::support::{assert_well_formed, config, language_reference, with_book};
 
 static LIBRARY: LazyLock<Library> = LazyLock::new(Library::new);
 
@@ -13,11 +18,24 @@ fn every_rule() -> impl Iterator<Item = &'static Rule> {
     LIBRARY.books().flat_map(|book| book.unwrap().rules()).map(Result::unwrap)
 }
 
-/// Drawn inputs that the rule answers, each with its request in words. All others must be plainly refused.
-fn answered_inputs(rule: &Rule, wanted: u64) -> Vec<(Inputs, String)> {
-    let answered = |seed| {
+/// Inputs that the rule draws for itself, and a seed for its dice. A failure shrinks by leaving inputs out.
+fn drawn_inputs(rule: &Rule) -> impl Strategy<Value = (Inputs, u64)> {
+    any::<[u64; 2]>().no_shrink().prop_flat_map(|[inputs_seed, dice_seed]| {
+        let drawn = rule.draw_inputs(&mut Generator::seeded(inputs_seed));
+        // Each flag starts as true, and shrinks to false.
+        vec(weighted(1.0), drawn.iter().count()).prop_map(move |is_kept| {
+            let kept = drawn.iter().zip(is_kept).filter(|entry| entry.1);
+            (kept.map(|((name, value), _)| (name, value.clone())).collect(), dice_seed)
+        })
+    })
+}
+
+/// Tests drawn inputs that the rule answers, given dice and the request in words. All others must be plainly refused.
+fn for_answered_inputs(rule: &Rule, usual_cases: u32, test: impl Fn(&Inputs, &mut Generator, &str)) {
+    let (config, answered) = (config(usual_cases), Cell::new(false));
+    let mut runner = TestRunner::new(Config { max_global_rejects: 50 * config.cases, ..config });
+    let result = runner.run(&drawn_inputs(rule), |(inputs, seed)| {
         let mut dice = Generator::seeded(seed);
-        let inputs = rule.draw_inputs(&mut dice);
         let given: Vec<_> = inputs.iter().map(|(name, value)| format!("{name}={value}")).collect();
         let what = format!("{} {}", rule.id(), given.join(" "));
         match rule.check(&inputs, &mut dice).and_then(|_| rule.odds(&inputs)) {
@@ -25,14 +43,18 @@ fn answered_inputs(rule: &Rule, wanted: u64) -> Vec<(Inputs, String)> {
             Err(refusal) => {
                 let is_plain = [ErrorKind::BadInput, ErrorKind::MissingInput, ErrorKind::Forbidden];
                 assert!(is_plain.contains(&refusal.kind()), "{what}: {refusal}");
-                return None;
+                return Err(TestCaseError::reject("the rule refuses these inputs"));
             }
         }
-        Some((inputs, what))
-    };
-    let found: Vec<_> = seeds(50 * wanted).filter_map(answered).take(seeds(wanted).count()).collect();
-    assert!(!found.is_empty(), "{} refuses every drawn input", rule.id());
-    found
+        answered.set(true);
+        test(&inputs, &mut dice, &what);
+        Ok(())
+    });
+    match result {
+        // A rule that refuses most draws runs out of them early, and is tested on those that it answered.
+        Ok(()) | Err(TestError::Abort(_)) => assert!(answered.get(), "{} refuses every drawn input", rule.id()),
+        Err(failure) => panic!("{failure}"),
+    }
 }
 
 #[test]
@@ -46,34 +68,38 @@ fn every_book_compiles_and_its_examples_hold() {
 
 #[test]
 fn every_rule_answers_or_refuses_and_its_odds_add_up() {
-    assert!(every_rule().all(|rule| !answered_inputs(rule, 25).is_empty()));
+    every_rule().for_each(|rule| for_answered_inputs(rule, 25, |_, _, _| {}));
 }
 
 #[test]
 fn every_rules_odds_agree_with_playing_every_face() {
-    let draws = every_rule().flat_map(|rule| answered_inputs(rule, 3).into_iter().map(move |drawn| (rule, drawn)));
-    let in_full: Vec<_> = draws.map(|(rule, (inputs, what))| assert_rule_agrees(rule, &inputs, 1500, &what)).collect();
-    let compared = in_full.iter().filter(|&&in_full| in_full).count();
-    assert!(2 * compared > in_full.len(), "only {compared} of {} were compared in full", in_full.len());
+    let (compared, tried) = (Cell::new(0), Cell::new(0));
+    for rule in every_rule() {
+        for_answered_inputs(rule, 3, |inputs, _, what| {
+            compared.set(compared.get() + u32::from(assert_rule_agrees(rule, inputs, 1500, what)));
+            tried.set(tried.get() + 1);
+        });
+    }
+    let (compared, tried) = (compared.get(), tried.get());
+    assert!(2 * compared > tried, "only {compared} of {tried} were compared in full");
 }
 
 /// This reaches the long procedures, whose sequences of faces are too many to play.
 #[test]
 fn every_rules_rolls_agree_with_its_odds() {
     const ROLLS: f64 = 1000.0;
-    let mut dice = Generator::seeded(1);
     for rule in every_rule() {
-        for (inputs, what) in answered_inputs(rule, 2) {
+        for_answered_inputs(rule, 2, |inputs, dice, what| {
             let mut rolled = Counted::default();
-            (0..ROLLS as usize).for_each(|_| rolled.add(outputs_of(rule.check(&inputs, &mut dice).unwrap()), 1.0));
-            for (name, value, count, chance) in rolled.beside(&rule.odds(&inputs).unwrap()) {
+            (0..ROLLS as usize).for_each(|_| rolled.add(outputs_of(rule.check(inputs, dice).unwrap()), 1.0));
+            for (name, value, count, chance) in rolled.beside(&rule.odds(inputs).unwrap()) {
                 let (expected, deviation) = (ROLLS * chance, (ROLLS * chance * (1.0 - chance).abs()).sqrt());
                 assert!(
                     (count - expected).abs() <= 6.0 * deviation + 4.0 && (chance > 0.0 || count == 0.0),
                     "{what}: {name} = {value} came up {count} times, where the odds expect {expected}"
                 );
             }
-        }
+        });
     }
 }
 

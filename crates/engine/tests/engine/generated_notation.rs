@@ -1,36 +1,42 @@
 //! Generated expressions: each throw agrees with the model, and the odds with all the throws.
 
+use std::fmt::{self, Debug};
+
+use proptest::collection::vec;
+use proptest::option;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::strategy::Union;
 use rollbook_engine::{ErrorKind, Expression, Roll};
 
 use crate::every_face::every_face;
 use crate::notation_model::{Dice, Keeps, Node, Test, Trigger};
-use crate::support::{Draw, seeds};
+use crate::support::count_cases;
 
-const COMPARISONS: [&str; 7] = [">=", "<=", ">", "<", "=", "==", "!="];
+const COMPARISONS: &[&str] = &[">=", "<=", ">", "<", "=", "==", "!="];
 
-fn test(draw: &mut Draw, lowest: i64, highest: i64) -> Test {
-    Test(draw.pick(&["", "", ">=", "<=", ">=", "<=", "=", ">", "<"]), draw.within(lowest..=highest))
+fn test(lowest: i64, highest: i64) -> impl Strategy<Value = Test> {
+    let signs = select(&["", "", ">=", "<=", ">=", "<=", "=", ">", "<"]);
+    (signs, lowest..=highest).prop_map(|(sign, face)| Test(sign, face))
 }
 
-fn trigger(draw: &mut Draw, spellings: &[&'static str], (lowest, highest): (i64, i64), odds: i64) -> Trigger {
-    let how = draw.pick(spellings);
-    let count = if draw.one_in(odds) { 1 + i64::from(draw.one_in(6)) } else { 0 };
-    let faces = |_| {
-        let needed = how == "e" || count > 1;
-        let Test(sign, face) = (needed || draw.one_in(2)).then(|| test(draw, lowest, highest))?;
+/// A re-roll or an explosion, which is present with the given chance.
+fn trigger(spellings: &'static [&str], (lowest, highest): (i64, i64), chance: f64) -> impl Strategy<Value = Trigger> {
+    let tests = prop_oneof![5 => vec(test(lowest, highest), 1), 1 => vec(test(lowest, highest), 2)];
+    (select(spellings), option::weighted(chance, tests), any::<bool>()).prop_map(|(how, tests, names_faces)| {
+        let tests = tests.unwrap_or_default();
+        let names_faces = names_faces || how == "e" || tests.len() > 1;
         // `!=` is refused, and a signed number after `!` compares totals.
-        Some(if how.starts_with('!') {
-            Test(if sign == "=" { "" } else { sign }, face.max(0))
-        } else {
-            Test(sign, face)
-        })
-    };
-    (how, (0..count).map(faces).collect())
+        let allowed = |Test(sign, face)| {
+            if how.starts_with('!') { Test(if sign == "=" { "" } else { sign }, face.max(0)) } else { Test(sign, face) }
+        };
+        (how, tests.into_iter().map(|test| names_faces.then(|| allowed(test))).collect())
+    })
 }
 
-fn keeps(draw: &mut Draw) -> Keeps {
-    let spellings = ["kh", "kh", "k", "kl", "kl", "dl", "d", "pl", "dh", "ph"];
-    (0..draw.pick(&[0, 0, 1, 1, 1, 2])).map(|_| (draw.pick(&spellings), draw.pick(&[0, 1, 1, 1, 2, 2, 3]))).collect()
+fn keeps() -> impl Strategy<Value = Keeps> {
+    let keep = (select(&["kh", "kh", "k", "kl", "kl", "dl", "d", "pl", "dh", "ph"]), select(&[0, 1, 1, 1, 2, 2, 3]));
+    prop_oneof![2 => Just(vec![]), 3 => vec(keep.clone(), 1), 1 => vec(keep, 2)]
 }
 
 fn plain(count: i64, sides: i64) -> Dice {
@@ -56,56 +62,81 @@ fn die(sides: i64) -> Node {
     Node::Dice(plain(1, sides).into())
 }
 
-fn term(draw: &mut Draw, most: i64) -> Node {
-    let (sides, faces) = match (draw.within(1..=12), draw.within(2..=6)) {
-        (1, _) => (None, (-1, 1)),
-        (2, _) => (Some(infix(die(2), "+", Node::Number(2))), (1, 3)),
-        (_, sides) => (Some(Node::Number(sides)), (1, sides)),
-    };
-    let count = match draw.within(1..=20) {
-        1 => Node::Number(0),
-        2 | 3 => infix(die(3), "-", Node::Number(1)),
-        _ => Node::Number(draw.within(1..=most)),
-    };
-    let hit = draw.one_in(3).then(|| test(draw, faces.0, faces.1 + 1));
-    Node::Dice(Box::new(Dice {
-        count,
-        sides,
-        reroll: trigger(draw, &["r", "rr", "ro", "ro"], faces, 3),
-        explosion: trigger(draw, &["!", "x", "e", "xo", "xo", "!!", "!!", "!p", "!p"], faces, 2),
-        min: draw.one_in(5).then(|| draw.within(0..=3)),
-        max: draw.one_in(5).then(|| draw.within(3..=8)),
-        keeps: keeps(draw),
-        hit,
-        miss: (hit.is_some() && draw.one_in(2)).then(|| test(draw, faces.0, faces.1)),
-        sort: draw.pick(&["", "", "", "", "s", "sa", "sd"]),
-    }))
+fn d3_less_one() -> Node {
+    infix(die(3), "-", Node::Number(1))
 }
 
-fn expression(draw: &mut Draw, depth: u32) -> Node {
-    let inner = |draw: &mut Draw| expression(draw, depth - 1);
-    match draw.within(if depth == 0 { 1..=7 } else { 5..=20 }) {
-        1 => Node::Number(draw.pick(&[0, 1, 2, 3, 7, 1000])),
-        2 => Node::Half(draw.within(0..=3)),
-        3 => die(draw.pick(&[1, 8, 20])),
-        4 => term(draw, 2),
-        5..=7 => Node::Dice(plain(draw.within(1..=2), draw.within(2..=4)).into()),
-        8..=12 => infix(inner(draw), draw.pick(&["+", "+", "-", "-", "*"]), inner(draw)),
-        13 | 14 => {
-            let divisor = match draw.within(1..=4) {
-                1 => Node::Number(draw.within(1..=4)),
-                2 => Node::Call("-", vec![die(3)]),
-                3 => die(3),
-                _ => inner(draw),
-            };
-            infix(inner(draw), draw.pick(&["/", "//", "%"]), divisor)
-        }
-        15 => infix(expression(draw, 0), draw.pick(&["**", "^"]), infix(die(3), "-", Node::Number(1))),
-        16 => infix(inner(draw), draw.pick(&COMPARISONS), inner(draw)),
-        17 => Node::Call(draw.pick(&["floor", "ceil", "round", "abs", "-"]), vec![inner(draw)]),
-        18 => Node::Call(draw.pick(&["min", "max"]), (0..draw.within(1..=3)).map(|_| inner(draw)).collect()),
-        _ => Node::Group((0..draw.within(2..=3)).map(|_| inner(draw)).collect(), keeps(draw)),
-    }
+/// Up to `most` dice with any modifiers. `faces` are the lowest and highest that the modifiers may name.
+fn term_of(most: i64, sides: Option<Node>, faces: (i64, i64)) -> BoxedStrategy<Node> {
+    let count =
+        prop_oneof![1 => Just(Node::Number(0)), 17 => (1..=most).prop_map(Node::Number), 2 => Just(d3_less_one())];
+    let reroll = trigger(&["r", "rr", "ro", "ro"], faces, 1.0 / 3.0);
+    let explosion = trigger(&["!", "x", "e", "xo", "xo", "!!", "!!", "!p", "!p"], faces, 0.5);
+    let clamps = (option::weighted(0.2, 0..=3i64), option::weighted(0.2, 3..=8i64));
+    let counting = option::weighted(1.0 / 3.0, (test(faces.0, faces.1 + 1), option::of(test(faces.0, faces.1))));
+    let sort = select(&["", "", "", "", "s", "sa", "sd"]);
+    (count, reroll, explosion, clamps, keeps(), counting, sort)
+        .prop_map(move |(count, reroll, explosion, (min, max), keeps, counting, sort)| {
+            let (sides, hit, miss) = (sides.clone(), counting.map(|tests| tests.0), counting.and_then(|tests| tests.1));
+            Node::Dice(Box::new(Dice { count, sides, reroll, explosion, min, max, keeps, hit, miss, sort }))
+        })
+        .boxed()
+}
+
+fn term(most: i64) -> impl Strategy<Value = Node> {
+    prop_oneof![
+        10 => Union::new((2..=6).map(|sides| term_of(most, Some(Node::Number(sides)), (1, sides)))),
+        1 => term_of(most, None, (-1, 1)),
+        1 => term_of(most, Some(infix(die(2), "+", Node::Number(2))), (1, 3)),
+    ]
+}
+
+fn small_dice() -> impl Strategy<Value = Node> {
+    (1..=2i64, 2..=4i64).prop_map(|(count, sides)| Node::Dice(plain(count, sides).into()))
+}
+
+fn operand() -> BoxedStrategy<Node> {
+    prop_oneof![
+        1 => select(&[0, 1, 2, 3, 7, 1000]).prop_map(Node::Number),
+        1 => (0..=3i64).prop_map(Node::Half),
+        1 => select(&[1, 8, 20]).prop_map(die),
+        3 => small_dice(),
+        1 => term(2),
+    ]
+    .boxed()
+}
+
+fn infixed(
+    left: impl Strategy<Value = Node>,
+    signs: &'static [&str],
+    right: impl Strategy<Value = Node>,
+) -> impl Strategy<Value = Node> {
+    (left, select(signs), right).prop_map(|(left, sign, right)| infix(left, sign, right))
+}
+
+fn expression(depth: u32) -> impl Strategy<Value = Node> {
+    let operand = operand();
+    operand.clone().prop_recursive(depth, 16, 2, move |inner| {
+        let divisor = prop_oneof![
+            (1..=4i64).prop_map(Node::Number),
+            Just(die(3)),
+            Just(Node::Call("-", vec![die(3)])),
+            inner.clone(),
+        ];
+        let call = |names: &'static [&str], most: usize| {
+            (select(names), vec(inner.clone(), 1..=most)).prop_map(|(name, arguments)| Node::Call(name, arguments))
+        };
+        prop_oneof![
+            1 => small_dice(),
+            5 => infixed(inner.clone(), &["+", "+", "-", "-", "*"], inner.clone()),
+            2 => infixed(inner.clone(), &["/", "//", "%"], divisor),
+            1 => infixed(operand.clone(), &["**", "^"], Just(d3_less_one())),
+            1 => infixed(inner.clone(), COMPARISONS, inner.clone()),
+            1 => call(&["floor", "ceil", "round", "abs", "-"], 1),
+            1 => call(&["min", "max"], 3),
+            2 => (vec(inner.clone(), 2..=3), keeps()).prop_map(|(members, keeps)| Node::Group(members, keeps)),
+        ]
+    })
 }
 
 /// `repeats` turns of `left`, or `left` compared with a right side.
@@ -113,6 +144,12 @@ struct Line {
     repeats: i64,
     left: Node,
     comparison: Option<(&'static str, Node)>,
+}
+
+impl Debug for Line {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.text())
+    }
 }
 
 impl Line {
@@ -161,21 +198,22 @@ impl Line {
     }
 }
 
-fn assert_most_agree(usual: u64, line: impl Fn(&mut Draw) -> Line) {
-    let compared = seeds(usual).filter(|&seed| line(&mut Draw::new(seed)).assert_agrees()).count();
-    assert!(2 * compared > seeds(usual).count(), "only {compared} were compared in full");
+fn assert_most_agree(usual_cases: u32, lines: impl Strategy<Value = Line>) {
+    let (compared, tried) = count_cases(usual_cases, lines, |line| line.assert_agrees());
+    assert!(2 * compared > tried, "only {compared} of {tried} were compared in full");
 }
 
 #[test]
 fn a_term_with_any_modifiers_agrees_with_the_model_and_its_odds() {
-    assert_most_agree(1200, |draw| Line { repeats: 1, left: term(draw, 4), comparison: None });
+    assert_most_agree(1200, term(4).prop_map(|left| Line { repeats: 1, left, comparison: None }));
 }
 
 #[test]
 fn arithmetic_groups_comparisons_and_repeats_agree_with_the_model_and_their_odds() {
-    assert_most_agree(600, |draw| {
-        let comparison = draw.one_in(4).then(|| (draw.pick(&COMPARISONS), expression(draw, 0)));
-        let repeats = if comparison.is_none() && draw.one_in(6) { draw.within(2..=3) } else { 1 };
-        Line { repeats, left: expression(draw, if repeats > 1 { 1 } else { 2 }), comparison }
-    });
+    let comparison = option::weighted(2.0 / 7.0, (select(COMPARISONS), operand()));
+    let lines = prop_oneof![
+        7 => (expression(2), comparison).prop_map(|(left, comparison)| Line { repeats: 1, left, comparison }),
+        1 => (2..=3i64, expression(1)).prop_map(|(repeats, left)| Line { repeats, left, comparison: None }),
+    ];
+    assert_most_agree(600, lines);
 }

@@ -1,9 +1,14 @@
 //! Generated rules: the odds, which merge states and drop what is dead, agree with playing every face.
 
+use proptest::collection::vec;
+use proptest::option;
+use proptest::prelude::*;
+use proptest::sample::select;
 use rollbook_engine::Inputs;
 
 use crate::every_face::assert_rule_agrees;
-use crate::support::{Draw, seeds, with_book};
+use crate::rule_template::{Sort, Template, write_rule};
+use crate::support::{Text, count_cases, with_book};
 
 const PRELUDE: &str = "
 scale grades { 'low', 'fair', 'high' }
@@ -18,241 +23,253 @@ fn tries(n) {
 part raise(by) { total = (total ?? 0) + by }
 ";
 
-#[derive(Clone, Copy, PartialEq)]
-enum Sort {
-    Number,
-    Flag,
-    Word,
-    List,
+/// A choice shrinks towards its earlier alternatives, so each list below starts with the simplest.
+type Templates = BoxedStrategy<Template>;
+
+fn any_of(texts: &'static [&str]) -> Templates {
+    select(texts).prop_map(|text| Template::Fill(text, vec![])).boxed()
 }
 
-#[derive(Clone)]
-struct Variable {
-    name: String,
-    sort: Sort,
-    may_be_null: bool,
-    fixed: bool,
+fn fill<const N: usize>(text: &'static str, parts: [&Templates; N]) -> Templates {
+    parts.map(Templates::clone).prop_map(move |parts| Template::Fill(text, parts.into())).boxed()
 }
 
-struct Author {
-    draw: Draw,
-    scope: Vec<Variable>,
-    /// Consequences, which stay in view after their block.
-    values: Vec<Variable>,
-    names: usize,
-    throws_left: i64,
-    loops: usize,
+fn read(sort: Sort, otherwise: &'static str) -> Templates {
+    any::<u8>().prop_map(move |choice| Template::Read { sort, choice, otherwise }).boxed()
 }
 
-impl Author {
-    fn known(&mut self, wanted: impl Fn(&Variable) -> bool) -> Option<Variable> {
-        let known: Vec<_> = self.scope.iter().chain(&self.values).filter(|own| wanted(own)).cloned().collect();
-        (!known.is_empty()).then(|| self.draw.pick(&known))
+fn if_throws_remain(then: Templates, otherwise: &Templates) -> Templates {
+    [then, otherwise.clone()].prop_map(|both| Template::IfThrowsRemain(both.into())).boxed()
+}
+
+fn if_in_loop(then: Templates, otherwise: &Templates) -> Templates {
+    [then, otherwise.clone()].prop_map(|both| Template::IfInLoop(both.into())).boxed()
+}
+
+fn over_list(text: &'static str, list: &Templates, parts: &[&Templates]) -> Templates {
+    let parts: Vec<_> = parts.iter().copied().cloned().collect();
+    (list.clone(), parts).prop_map(move |(list, parts)| Template::OverList { text, list: list.into(), parts }).boxed()
+}
+
+/// Expressions of each sort, to one depth.
+struct Expressions {
+    number: Templates,
+    flag: Templates,
+    word: Templates,
+    list: Templates,
+}
+
+impl Expressions {
+    fn simplest() -> Self {
+        let number = prop_oneof![
+            1 => any_of(&["0", "1", "2", "3", "4"]),
+            5 => read(Sort::Number, "2"),
+            3 => Self::throw(),
+        ]
+        .boxed();
+        let flag = Self::comparison(&number, &number);
+        let list = prop_oneof![
+            any_of(&["several"]),
+            any_of(&["(1..0)", "(1..1)", "(1..2)", "(1..3)"]),
+            read(Sort::List, "[2, 2]"),
+            fill("(1..floor($) % 3)", [&number]),
+            fill("[$, $]", [&number, &number]),
+        ]
+        .boxed();
+        Self { word: Self::word(&number, &number, &flag), number, flag, list }
     }
 
-    fn read(&mut self, sort: Sort, otherwise: &str) -> String {
-        match self.known(|own| own.sort == sort) {
-            Some(own) if own.may_be_null => format!("({} ?? {otherwise})", own.name),
-            Some(own) => own.name,
-            None => otherwise.into(),
-        }
+    fn throw() -> Templates {
+        let dice = any_of(&["d2", "d2", "d3", "d3", "d3", "d4", "dF", "2d2", "d2 + d3", "2d3kh1", "d3xo", "d20"]);
+        if_throws_remain(fill("roll($)", [&dice]), &read(Sort::Number, "2"))
     }
 
-    fn new_variable(&mut self, sort: Sort) -> Variable {
-        self.names += 1;
-        Variable { name: format!("v{}", self.names), sort, may_be_null: false, fixed: false }
+    fn comparison(simple_number: &Templates, number: &Templates) -> Templates {
+        prop_oneof![
+            1 => read(Sort::Flag, "true"),
+            3 => fill("($ $ $)", [simple_number, &any_of(&[">=", "<", "=="]), &any_of(&["1", "2", "3"])]),
+            2 => fill("($ $ $)", [number, &any_of(&[">", "<=", "!="]), number]),
+        ]
+        .boxed()
     }
 
-    fn may_throw(&mut self) -> bool {
-        self.throws_left -= 1 + self.loops as i64;
-        self.throws_left >= 0
+    fn word(simple_number: &Templates, number: &Templates, flag: &Templates) -> Templates {
+        prop_oneof![
+            any_of(&["'low'", "'fair'", "'high'"]),
+            read(Sort::Word, "'fair'"),
+            fill("bands[$].grade", [number]),
+            fill("(if $ then 'high' else 'low')", [flag]),
+            fill("shift(grades, $, floor($))", [&read(Sort::Word, "'low'"), simple_number]),
+        ]
+        .boxed()
     }
 
-    /// What `write` gives, with a new name for each entry of a list in view.
-    fn over_list(&mut self, write: impl FnOnce(&mut Self) -> String) -> (String, String) {
-        let (list, entry) = (self.list(0), Variable { fixed: true, ..self.new_variable(Sort::Number) });
-        let heading = format!("for {} in {list}", entry.name);
-        self.scope.push(entry);
-        self.loops += 1;
-        let written = write(self);
-        self.loops -= 1;
-        self.scope.pop();
-        (heading, written)
-    }
-
-    fn number(&mut self, depth: u32) -> String {
-        let inner = |this: &mut Self| this.number(depth - 1);
-        match self.draw.within(if depth == 0 { 1..=9 } else { 2..=26 }) {
-            1 => self.draw.within(0..=4).to_string(),
-            2..=4 if self.may_throw() => {
-                let dice = ["d2", "d2", "d3", "d3", "d3", "d4", "dF", "2d2", "d2 + d3", "2d3kh1", "d3xo", "d20"];
-                format!("roll({})", self.draw.pick(&dice))
-            }
-            2..=9 => self.read(Sort::Number, "2"),
-            10..=14 => format!("({} {} {})", inner(self), self.draw.pick(&["+", "+", "-", "*"]), inner(self)),
-            15 => format!("({} {} {})", inner(self), self.draw.pick(&["//", "%", "/"]), self.draw.within(2..=3)),
-            16 | 17 => format!("{}({}, {})", self.draw.pick(&["min", "max", "gap"]), inner(self), inner(self)),
-            18 | 19 => format!("(if {} then {} else {})", self.flag(depth - 1), inner(self), inner(self)),
-            20 => format!("{}({})", self.draw.pick(&["twice", "ignored", "abs", "round", "-"]), inner(self)),
-            21 if self.may_throw() => format!("tries({})", inner(self)),
-            22 if self.may_throw() => format!("roll((floor({}) % 3)d2)", inner(self)),
-            21 | 22 => format!("bands[{}].worth", inner(self)),
-            23 => {
-                let (heading, body) = self.over_list(|this| this.flag(depth - 1));
-                format!("count({body} {heading})")
-            }
-            24 => {
-                let (heading, body) = self.over_list(inner);
-                format!("({}({body} {heading}) ?? 0)", self.draw.pick(&["sum", "sum", "min", "max"]))
-            }
-            25 => format!("({}[floor({})] ?? 0)", self.list(depth - 1), inner(self)),
-            _ => format!("{}({})", self.draw.pick(&["sum", "length"]), self.list(depth - 1)),
-        }
-    }
-
-    fn flag(&mut self, depth: u32) -> String {
-        let lower = depth.saturating_sub(1);
-        match self.draw.within(if depth == 0 { 1..=6 } else { 1..=11 }) {
-            1 => self.read(Sort::Flag, "true"),
-            2..=4 => format!("({} {} {})", self.number(0), self.draw.pick(&[">=", "<", "=="]), self.draw.within(1..=3)),
-            5 | 6 => format!("({} {} {})", self.number(lower), self.draw.pick(&[">", "<=", "!="]), self.number(lower)),
-            7 | 8 => format!("({} {} {})", self.flag(lower), self.draw.pick(&["and", "or"]), self.flag(lower)),
-            9 => format!("(not {})", self.flag(lower)),
-            10 => format!("({} in {})", self.number(lower), self.list(lower)),
-            _ => format!("({} >= {})", self.word(lower), self.word(lower)),
-        }
-    }
-
-    fn word(&mut self, depth: u32) -> String {
-        match self.draw.within(1..=5) {
-            1 => self.draw.pick(&["'low'", "'fair'", "'high'"]).into(),
-            2 => self.read(Sort::Word, "'fair'"),
-            3 => format!("(if {} then 'high' else 'low')", self.flag(depth)),
-            4 => format!("shift(grades, {}, floor({}))", self.read(Sort::Word, "'low'"), self.number(0)),
-            _ => format!("bands[{}].grade", self.number(depth)),
-        }
-    }
-
-    fn list(&mut self, depth: u32) -> String {
-        match self.draw.within(if depth == 0 { 1..=5 } else { 1..=7 }) {
-            1 => self.read(Sort::List, "[2, 2]"),
-            2 => format!("(1..{})", self.draw.within(0..=3)),
-            3 => format!("(1..floor({}) % 3)", self.number(0)),
-            4 => "several".into(),
-            5 => format!("[{}, {}]", self.number(0), self.number(0)),
-            _ => {
-                let (heading, parts) = self.over_list(|this| format!("{}|{}", this.number(0), this.flag(0)));
-                format!("[{}]", parts.replacen('|', &format!(" {heading} if "), 1))
-            }
-        }
-    }
-
-    /// Within a loop numbers are kept small, so that the states stay few.
-    fn of_sort(&mut self, sort: Sort) -> String {
-        match sort {
-            Sort::Number if self.loops > 0 => format!("floor({}) % 5", self.number(2)),
-            Sort::Number => self.number(2),
-            Sort::Flag => self.flag(1),
-            Sort::Word => self.word(1),
-            Sort::List => format!("[floor(each) % 3 for each in {}]", self.list(1)),
-        }
-    }
-
-    fn declaration(&mut self, keyword: &str, may_be_null: bool) -> String {
-        let sort = [Sort::Number, Sort::Flag, Sort::Word, Sort::List][self.draw.pick(&[0, 0, 0, 0, 0, 1, 1, 2, 3])];
-        let (value, own) = (self.of_sort(sort), Variable { may_be_null, ..self.new_variable(sort) });
-        let line = format!("{keyword} {} = {value}", own.name);
-        if keyword == "let" { &mut self.scope } else { &mut self.values }.push(own);
-        line
-    }
-
-    fn assignment(&mut self) -> String {
-        let own = self.known(|own| !own.fixed).expect("there is always `total`");
-        let (name, before) = (&own.name, format!("({} ?? 0)", own.name));
-        match (own.sort, self.draw.within(1..=6)) {
-            (Sort::Number, 1) => format!("{name} = {before} + 1"),
-            (Sort::Number, 2) => format!("{name} = {before} + floor({}) % 3", self.number(1)),
-            (Sort::Number, 3) => format!("{name} = max({before}, {})", self.number(0)),
-            (Sort::Number | Sort::Flag, 4) if own.may_be_null => format!("{name} = null"),
-            (sort, _) => format!("{name} = {}", self.of_sort(sort)),
-        }
-    }
-
-    fn ending(&mut self) -> String {
-        match self.draw.within(1..=5) {
-            1 | 2 => "stop".into(),
-            _ => format!("{} {}", self.draw.pick(&["succeed", "fail", "finish"]), self.word(0)),
-        }
-    }
-
-    fn statement(&mut self, depth: u32) -> String {
-        match self.draw.within(if depth == 0 { 1..=15 } else { 1..=22 }) {
-            1 | 2 => self.declaration("let", false),
-            3 => self.declaration("value", true),
-            4..=8 => self.assignment(),
-            9 | 10 => format!("{} if {}", self.assignment(), self.flag(1)),
-            11 => format!("{} if {}", self.ending(), self.flag(1)),
-            12 | 13 if self.loops > 0 => format!("break if {}", self.flag(1)),
-            12 if self.draw.one_in(10) => format!("refuse \"no\" if {} == 3", self.number(1)),
-            12 | 13 => format!("outcome = {}", self.word(1)),
-            14 => format!("use raise(floor({}) % 3)", self.number(0)),
-            15 => format!("success = {}", self.flag(1)),
-            16 => format!("if {} {}", self.flag(1), self.block(depth - 1)),
-            17 | 18 => format!("if {} {} else {}", self.flag(1), self.block(depth - 1), self.block(depth - 1)),
-            19 | 20 => {
-                let (heading, body) = self.over_list(|this| this.block(depth - 1));
-                format!("{heading} {body}")
-            }
-            kind => {
-                self.loops += 1;
-                let (turns, body, until) = (self.new_variable(Sort::Number).name, self.block(depth - 1), self.flag(0));
-                self.loops -= 1;
-                if kind == 21 && self.loops == 0 && self.may_throw() {
-                    return format!("repeat {body} until {until} or roll(d3) > 1");
-                }
-                format!("let {turns} = 0\nrepeat {{ {turns} += 1\n{} until {turns} == 3 or {until}", &body[2..])
-            }
-        }
-    }
-
-    fn block(&mut self, depth: u32) -> String {
-        let outer = self.scope.len();
-        let mut lines: Vec<_> = (0..self.draw.within(1..=3)).map(|_| self.statement(depth)).collect();
-        if self.draw.one_in(10) {
-            lines.push(if self.loops > 0 && self.draw.one_in(2) { "break".into() } else { self.ending() });
-        }
-        self.scope.truncate(outer);
-        format!("{{\n{}\n}}", lines.join("\n"))
+    /// Expressions that have these as their operands.
+    fn deeper(&self, simplest: &Self) -> Self {
+        let Self { number, flag, word, list } = self;
+        let worth = fill("bands[$].worth", [number]);
+        let reducer = any_of(&["sum", "sum", "min", "max"]);
+        let number_above = prop_oneof![
+            5 => read(Sort::Number, "2"),
+            3 => Self::throw(),
+            5 => fill("($ $ $)", [number, &any_of(&["+", "+", "-", "*"]), number]),
+            1 => fill("($ $ $)", [number, &any_of(&["//", "%", "/"]), &any_of(&["2", "3"])]),
+            2 => fill("$($, $)", [&any_of(&["min", "max", "gap"]), number, number]),
+            2 => fill("(if $ then $ else $)", [flag, number, number]),
+            1 => fill("$($)", [&any_of(&["twice", "ignored", "abs", "round", "-"]), number]),
+            1 => if_throws_remain(fill("tries($)", [number]), &worth),
+            1 => if_throws_remain(fill("roll((floor($) % 3)d2)", [number]), &worth),
+            1 => over_list("count($ @)", &simplest.list, &[flag]),
+            1 => over_list("($($ @) ?? 0)", &simplest.list, &[&reducer, number]),
+            1 => fill("($[floor($)] ?? 0)", [list, number]),
+            1 => fill("$($)", [&any_of(&["sum", "length"]), list]),
+        ]
+        .boxed();
+        let flag_above = prop_oneof![
+            6 => Self::comparison(&simplest.number, number),
+            2 => fill("($ $ $)", [flag, &any_of(&["and", "or"]), flag]),
+            1 => fill("(not $)", [flag]),
+            1 => fill("($ in $)", [number, list]),
+            1 => fill("($ >= $)", [word, word]),
+        ]
+        .boxed();
+        let list = prop_oneof![
+            5 => simplest.list.clone(),
+            2 => over_list("[$ @ if $]", &simplest.list, &[&simplest.number, &simplest.flag]),
+        ]
+        .boxed();
+        let word = Self::word(&simplest.number, &number_above, &flag_above);
+        Self { number: number_above, flag: flag_above, word, list }
     }
 }
 
-fn generated_rule(seed: u64) -> String {
-    let given = |name: &str, sort, may_be_null, fixed| Variable { name: name.into(), sort, may_be_null, fixed };
-    let scope = vec![
-        given("total", Sort::Number, true, false),
-        given("success", Sort::Flag, true, false),
-        given("rank", Sort::Number, false, true),
-    ];
-    let mut author = Author { draw: Draw::new(seed), scope, values: vec![], names: 0, throws_left: 7, loops: 0 };
-    let mut lines = vec!["input rank: number = 2; input several: list of number = [1, 3, 1]; outcome = 'fair'".into()];
-    for _ in 0..author.draw.within(1..=2) {
-        let (keyword, own) = (author.draw.pick(&["let", "value"]), author.new_variable(Sort::Number));
-        lines.push(format!("{keyword} {} = {}", own.name, author.draw.pick(&["roll(d3)", "roll(d4)", "0"])));
-        author.scope.push(own);
+/// What statements are made of.
+struct Grammar {
+    simplest: Expressions,
+    nested: Expressions,
+    /// What a variable of each sort may be set to.
+    values: Expressions,
+}
+
+impl Grammar {
+    fn new() -> Self {
+        let simplest = Expressions::simplest();
+        let nested = simplest.deeper(&simplest);
+        // Within a loop numbers are kept small, so that the states stay few.
+        let small_in_loop = |number: Template| {
+            Template::IfInLoop([Template::Fill("floor($) % 5", vec![number.clone()]), number].into())
+        };
+        let values = Expressions {
+            number: nested.deeper(&simplest).number.prop_map(small_in_loop).boxed(),
+            flag: nested.flag.clone(),
+            word: nested.word.clone(),
+            list: fill("[floor(each) % 3 for each in $]", [&nested.list]),
+        };
+        Self { simplest, nested, values }
     }
-    lines.extend((0..author.draw.within(2..=6)).map(|_| author.statement(2)));
-    lines.extend((0..author.draw.within(0..=2)).map(|_| author.declaration("value", false)));
-    format!("rule it \"It\" {{\n{}\n}}", lines.join("\n"))
+
+    fn declaration(&self, keyword: &'static str, may_be_null: bool) -> Templates {
+        prop_oneof![
+            5 => (Just(Sort::Number), self.values.number.clone()),
+            2 => (Just(Sort::Flag), self.values.flag.clone()),
+            1 => (Just(Sort::Word), self.values.word.clone()),
+            1 => (Just(Sort::List), self.values.list.clone()),
+        ]
+        .prop_map(move |(sort, value)| Template::Declare { keyword, sort, may_be_null, value: value.into() })
+        .boxed()
+    }
+
+    fn assignment(&self) -> Templates {
+        let assign = |sort: Sort, text: &'static str, value: &Templates| {
+            (any::<u8>(), value.clone()).prop_map(move |(choice, value)| Template::Assign {
+                sort,
+                choice,
+                text,
+                value: value.into(),
+            })
+        };
+        prop_oneof![
+            3 => assign(Sort::Number, "(@ ?? 0) + $", &any_of(&["1"])),
+            3 => assign(Sort::Number, "(@ ?? 0) + floor($) % 3", &self.nested.number),
+            3 => assign(Sort::Number, "max((@ ?? 0), $)", &self.simplest.number),
+            8 => assign(Sort::Number, "$", &self.values.number),
+            2 => any::<u8>().prop_map(Template::SetNull),
+            6 => assign(Sort::Flag, "$", &self.values.flag),
+            1 => assign(Sort::Word, "$", &self.values.word),
+            1 => assign(Sort::List, "$", &self.values.list),
+        ]
+        .boxed()
+    }
+
+    fn ending(&self) -> Templates {
+        let verb = any_of(&["succeed", "fail", "finish"]);
+        prop_oneof![2 => any_of(&["stop"]), 3 => fill("$ $", [&verb, &self.simplest.word])].boxed()
+    }
+
+    fn simple_statement(&self) -> Templates {
+        let Expressions { number, flag, word, .. } = &self.nested;
+        let outside_loops = prop_oneof![
+            19 => fill("outcome = $", [word]),
+            1 => fill("refuse \"no\" if $ == 3", [number]),
+        ];
+        prop_oneof![
+            5 => self.assignment(),
+            2 => self.declaration("let", false),
+            1 => self.declaration("value", true),
+            2 => fill("$ if $", [&self.assignment(), flag]),
+            1 => fill("$ if $", [&self.ending(), flag]),
+            2 => if_in_loop(fill("break if $", [flag]), &outside_loops.boxed()),
+            1 => fill("use raise(floor($) % 3)", [&self.simplest.number]),
+            1 => fill("success = $", [flag]),
+        ]
+        .boxed()
+    }
+
+    fn statement(&self, depth: u32) -> Templates {
+        if depth == 0 {
+            return self.simple_statement();
+        }
+        let (block, flag) = (self.block(depth - 1), &self.nested.flag);
+        let repeat = (block.clone(), self.simplest.flag.clone(), any::<bool>())
+            .prop_map(|(body, until, endless)| Template::Repeat { body: body.into(), until: until.into(), endless });
+        prop_oneof![
+            15 => self.simple_statement(),
+            1 => fill("if $ {\n$\n}", [flag, &block]),
+            2 => fill("if $ {\n$\n} else {\n$\n}", [flag, &block, &block]),
+            2 => over_list("@ {\n$\n}", &self.simplest.list, &[&block]),
+            2 => repeat,
+        ]
+        .boxed()
+    }
+
+    fn block(&self, depth: u32) -> Templates {
+        let last = prop_oneof![self.ending(), if_in_loop(any_of(&["break"]), &self.ending())];
+        (vec(self.statement(depth), 1..=3), option::weighted(0.1, last))
+            .prop_map(|(statements, last)| Template::Block(statements.into_iter().chain(last).collect()))
+            .boxed()
+    }
+
+    fn rule(&self) -> impl Strategy<Value = Text> {
+        let opening =
+            (select(&["let", "value"]), any_of(&["0", "roll(d3)", "roll(d4)"])).prop_map(|(keyword, value)| {
+                Template::Declare { keyword, sort: Sort::Number, may_be_null: false, value: value.into() }
+            });
+        // A rule starts with two statements or more, but can shrink to one.
+        let statement = self.statement(2);
+        let statements = (option::weighted(0.999, statement.clone()), vec(statement, 1..=5));
+        (vec(opening, 1..=2), statements, vec(self.declaration("value", false), 0..=2)).prop_map(
+            |(opening, (first, rest), values)| {
+                Text(write_rule(opening.into_iter().chain(first).chain(rest).chain(values).collect()))
+            },
+        )
+    }
 }
 
 #[test]
 fn the_odds_of_a_generated_rule_agree_with_playing_every_face() {
-    let agrees = |&seed: &u64| {
-        let text = generated_rule(seed);
-        let what = format!("seed {seed}:\n{text}");
-        let library = with_book(&format!("{text}{PRELUDE}")).unwrap_or_else(|fault| panic!("{what}\n{fault}"));
-        assert_rule_agrees(library.rule("mine/it").unwrap(), &Inputs::default(), 2500, &what)
-    };
-    let compared = seeds(1500).filter(agrees).count();
-    assert!(2 * compared > seeds(1500).count(), "only {compared} were compared in full");
+    let (compared, tried) = count_cases(1500, Grammar::new().rule(), |Text(text)| {
+        let library = with_book(&format!("{text}{PRELUDE}")).unwrap_or_else(|fault| panic!("{text}\n{fault}"));
+        assert_rule_agrees(library.rule("mine/it").unwrap(), &Inputs::default(), 2500, "the generated rule")
+    });
+    assert!(2 * compared > tried, "only {compared} of {tried} were compared in full");
 }

@@ -10,4 +10,5 @@ mod large_pools;
 mod mangled;
 mod notation;
 mod notation_model;
+mod rule_template;
 mod support;

@@ -2,25 +2,37 @@
 
 use std::panic::catch_unwind;
 
+use proptest::bool::weighted;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::strategy::Union;
 use rollbook_engine::{Error, Expression, Generator};
 
-use crate::support::{Draw, language_reference, seeds, with_book};
+use crate::support::{Text, count_cases, language_reference, with_book};
 
-/// Drops, doubles or replaces a few of the text's words and signs.
-fn mangled(text: &str, draw: &mut Draw) -> String {
+const STRAYS: &[&str] =
+    &["null", "0", "-", "[]", "d6", "9223372036854775807", "1.5", "é", "≥", "\n", "\"", "'a'", "!", ""];
+
+/// The text with one or two of its words and signs dropped or replaced, or with others put before them.
+fn mangled(text: &str) -> impl Strategy<Value = Text> {
     let is_letter = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_' || !byte.is_ascii();
     let pieces = text.as_bytes().chunk_by(|one, next| is_letter(one) && is_letter(next));
-    let mut pieces: Vec<&str> = pieces.map(|piece| str::from_utf8(piece).unwrap()).collect();
-    for _ in 0..draw.within(1..=2) {
-        let strays = ["null", "0", "-", "[]", "d6", "9223372036854775807", "1.5", "é", "≥", "\n", "\"", "'a'", "!", ""];
-        let other = if draw.one_in(2) { draw.pick(&strays) } else { draw.pick(&pieces) };
-        let places: Vec<_> = (0..pieces.len()).filter(|&place| pieces[place] != " ").collect();
-        match (draw.pick(&places), draw.one_in(4)) {
-            (place, true) => pieces.insert(place, other),
-            (place, false) => pieces[place] = other,
+    let pieces: Vec<&str> = pieces.map(|piece| str::from_utf8(piece).unwrap()).collect();
+    // With no stray, the new piece is a copy of another in the text.
+    let edit = (any::<Index>(), proptest::option::of(select(STRAYS)), any::<Index>(), weighted(0.25));
+    vec(edit, 1..=2).prop_map(move |edits| {
+        let mut pieces = pieces.clone();
+        for (place, stray, copied, inserts) in edits {
+            let other = stray.unwrap_or(*copied.get(&pieces));
+            let places: Vec<_> = (0..pieces.len()).filter(|&place| pieces[place] != " ").collect();
+            match (*place.get(&places), inserts) {
+                (place, true) => pieces.insert(place, other),
+                (place, false) => pieces[place] = other,
+            }
         }
-    }
-    pieces.concat()
+        Text(pieces.concat())
+    })
 }
 
 /// Whether it was answered. A refusal's caret must lie within its line, or it could not be drawn.
@@ -33,7 +45,6 @@ fn is_answered(text: &str, attempt: fn(&str) -> Result<(), Error>) -> bool {
 
 #[test]
 fn a_mangled_book_is_played_or_refused() {
-    let (book, mut draw) = (language_reference(), Draw::new(0));
     let play = |text: &str| {
         let mut dice = Generator::seeded(0);
         for rule in with_book(text)?.book("mine")?.rules() {
@@ -47,8 +58,8 @@ fn a_mangled_book_is_played_or_refused() {
         }
         Ok(())
     };
-    let loaded = seeds(2000).filter(|_| is_answered(&mangled(&book, &mut draw), play)).count();
-    assert!((100..seeds(2000).count()).contains(&loaded), "{loaded} of them loaded");
+    let (loaded, tried) = count_cases(2000, mangled(&language_reference()), |text| is_answered(&text.0, play));
+    assert!((100..tried).contains(&loaded), "{loaded} of them loaded");
 }
 
 #[test]
@@ -62,7 +73,6 @@ fn a_mangled_expression_is_rolled_or_refused() {
         let parsed = Expression::parse(text)?;
         parsed.explain(&mut Generator::seeded(0)).and_then(|_| parsed.odds()).map(drop)
     };
-    let mut draw = Draw::new(0);
-    let rolled = seeds(5000).filter(|_| is_answered(&mangled(draw.pick(&texts), &mut draw), roll)).count();
-    assert!((100..seeds(5000).count()).contains(&rolled), "{rolled} of them were rolled");
+    let (rolled, tried) = count_cases(5000, Union::new(texts.map(mangled)), |text| is_answered(&text.0, roll));
+    assert!((100..tried).contains(&rolled), "{rolled} of them were rolled");
 }

@@ -6,7 +6,7 @@ use rollbook_engine::Ratio;
 
 pub type Exact = Ratio<i128>;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Test(pub &'static str, pub i64);
 
 fn holds<T: PartialOrd>(left: T, sign: &str, right: T) -> bool {
@@ -36,6 +36,7 @@ impl Display for Test {
 pub type Trigger = (&'static str, Vec<Option<Test>>);
 pub type Keeps = Vec<(&'static str, usize)>;
 
+#[derive(Clone, Debug)]
 pub struct Dice {
     pub count: Node,
     /// None for Fate dice.
@@ -50,6 +51,7 @@ pub struct Dice {
     pub sort: &'static str,
 }
 
+#[derive(Clone, Debug)]
 pub enum Node {
     Number(i64),
     Half(i64),

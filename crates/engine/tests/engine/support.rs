@@ -1,32 +1,40 @@
-use std::ops::{Range, RangeInclusive};
+use std::cell::Cell;
+use std::fmt::{self, Debug};
 
-use rollbook_engine::{DiceSource, Die, Distribution, Generator, Library, Odds, Result, Wanted};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+use rollbook_engine::{Distribution, Library, Odds, Result};
 
-/// The seeds of a property test. `ROLLBOOK_TEST_EFFORT=50` tries fifty times as many.
-pub fn seeds(usual: u64) -> Range<u64> {
+/// The same cases on every run. `ROLLBOOK_TEST_EFFORT=50` tries fifty times as many.
+pub fn config(usual_cases: u32) -> Config {
     let effort = std::env::var("ROLLBOOK_TEST_EFFORT").map_or(1, |text| text.parse().expect("a whole number"));
-    0..usual * effort
+    Config {
+        cases: usual_cases * effort,
+        rng_seed: RngSeed::Fixed(0),
+        failure_persistence: None,
+        max_shrink_iters: 10_000,
+        ..Config::default()
+    }
 }
 
-/// Seeded choices.
-pub struct Draw(Generator);
+/// Runs a property test, and returns how many cases gave true and how many were tried. A case fails by panicking,
+/// and is then shrunk.
+pub fn count_cases<S: Strategy>(usual_cases: u32, strategy: S, test: impl Fn(S::Value) -> bool) -> (u32, u32) {
+    let (mut runner, counted) = (TestRunner::new(config(usual_cases)), Cell::new(0));
+    let result = runner.run(&strategy, |case| {
+        counted.set(counted.get() + u32::from(test(case)));
+        Ok(())
+    });
+    result.unwrap_or_else(|failure| panic!("{failure}"));
+    (counted.get(), runner.config().cases)
+}
 
-impl Draw {
-    pub fn new(seed: u64) -> Self {
-        Self(Generator::seeded(seed))
-    }
+/// Generated text, which a failure shows with no escapes so that it can be copied.
+pub struct Text(pub String);
 
-    pub fn within(&mut self, range: RangeInclusive<i64>) -> i64 {
-        let die = Die { lowest: *range.start(), highest: *range.end() };
-        self.0.face(&Wanted { die, number: 1, after: None, exploded: false }).unwrap()
-    }
-
-    pub fn one_in(&mut self, odds: i64) -> bool {
-        self.within(1..=odds) == 1
-    }
-
-    pub fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
-        choices[self.within(0..=choices.len() as i64 - 1) as usize].clone()
+impl Debug for Text {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.0)
     }
 }
 
