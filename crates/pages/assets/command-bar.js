@@ -1,6 +1,6 @@
 // The game master's command bar: completion, the odds as one types, and history.
 
-import { coalesced, complain, find, notify, on, post, prose } from "./common.js";
+import { coalesced, complain, find, on, post, prose } from "./common.js";
 import { send } from "./table.js";
 
 export const line = find("#line", HTMLInputElement);
@@ -20,7 +20,7 @@ const clicked = { request: undefined, line: "", written: Promise.resolve() };
 /** @type {string[]} */
 const sent = [];
 /** `kept` is the part of the line that a completion follows; `recalled` counts back through `sent`. */
-const state = { kept: "", chosen: -1, recalled: 0 };
+const state = { kept: "", chosen: -1, recalled: 0, refused: "" };
 
 /** What the bar holds. Until its line is edited, a check that was clicked goes as it was clicked. */
 function command() {
@@ -86,7 +86,7 @@ async function look() {
 export const follow = coalesced(look);
 
 /** @param {string} text */
-export function write(text, focus = true) {
+function write(text, focus = true) {
   line.value = text;
   if (focus) line.focus();
   line.dispatchEvent(new Event("input", { bubbles: true }));
@@ -98,17 +98,27 @@ function accept(option) {
   write(`${state.kept}${word}${word.endsWith("=") ? "" : " "}`);
 }
 
+/** @param {string} typed A line that has been carried out. Its answer stays in view. */
+function putAway(typed) {
+  sent.unshift(typed);
+  [state.recalled, force.checked, state.refused] = [0, false, ""];
+  if (line.value !== typed) return;
+  line.value = "";
+  line.focus();
+  follow();
+}
+
 /** @param {string} [purpose] What to do with a check, in place of rolling it. */
 async function submit(purpose) {
   await clicked.written.catch(() => undefined);
   const typed = line.value;
   if (!typed.trim()) return;
-  const answer = await send({ ...command(), purpose }, hand.checked && !purpose);
+  const answer = await send({ ...command(), purpose }, hand.checked && !purpose).catch((refusal) => {
+    state.refused = typed;
+    throw refusal;
+  });
   if (!answer) return;
-  sent.unshift(typed);
-  [state.recalled, force.checked] = [0, false];
-  if (line.value === typed) write("");
-  if (answer.notice) notify(answer.notice);
+  putAway(typed);
   await screen.bringUp(answer);
 }
 
@@ -137,7 +147,15 @@ line.addEventListener("blur", () => offer([]));
 line.addEventListener("input", () => {
   state.recalled = 0;
   offer([]);
+  // An answer, such as a table of odds, is worth reading while the next line is typed.
+  if (!document.querySelector("#notice .reply")) complain("");
+});
+document.addEventListener("mended", () => line.value && line.value === state.refused && putAway(line.value));
+// Following a link must not take the screen away.
+on("click", ".reply a", (link) => link.setAttribute("target", "_blank"));
+on("click", ".dismiss", () => {
   complain("");
+  line.focus();
 });
 on("input", "#bar", follow);
 on("mousedown", "#completions li", (option, event) => {

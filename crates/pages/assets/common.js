@@ -63,12 +63,16 @@ export function prose(tag, text, className = "") {
 /** @param {string} message An empty one clears the notice. */
 export function complain(message) {
   const sentence = `${message.slice(0, 1).toUpperCase()}${message.slice(1)}`;
-  document.querySelector("#notice")?.replaceChildren(...(message ? [prose("p", sentence, "complaint")] : []));
+  notify(message ? prose("p", sentence, "complaint").outerHTML : "");
 }
 
-/** @param {string} html The server's own drawing of an answer. */
+/** @param {string} html An answer or a refusal. */
 export function notify(html) {
-  find("#notice", HTMLElement).innerHTML = html;
+  const notice = document.querySelector("#notice");
+  if (!notice) return;
+  notice.innerHTML = html;
+  // On a narrow screen, the button that was pressed may be far from here.
+  if (html) notice.scrollIntoView({ block: "nearest" });
 }
 
 /**

@@ -1,7 +1,7 @@
 // The game master's screen.
 
-import { follow, line, propose, screen, write } from "./command-bar.js";
-import { ask, base, coalesced, find, on, post, prose, swap } from "./common.js";
+import { follow, line, propose, screen } from "./command-bar.js";
+import { ask, base, coalesced, find, on, post, swap } from "./common.js";
 import { listen, send } from "./table.js";
 
 const [picker, log] = [find("#picker", HTMLElement), find("#log", HTMLElement)];
@@ -11,7 +11,12 @@ const firstChip = () => picker.querySelector("[data-part=who]")?.getAttribute("d
 /** What clicking has chosen, each as JSON. */
 const picked = { who: firstChip(), skill: "", against: "" };
 /** The numbers of the characters whose skills are offered, and whose sheet is shown. */
-const shown = { picker: picker.dataset.character ?? "", sheet: picker.dataset.character ?? "", table: "", campaign: "" };
+const shown = {
+  picker: picker.dataset.character ?? "",
+  sheet: picker.dataset.character ?? "",
+  table: "",
+  campaign: "",
+};
 
 /** @param {string} part */
 async function fetchPart(part, query = {}) {
@@ -79,10 +84,10 @@ on("submit", "#import", async (form) => {
   /** @type {HTMLFormElement} */ (form).reset();
 });
 
-on("submit", "#remember", (form) => {
-  const [option] = find("select", HTMLSelectElement, form).selectedOptions;
-  write(option.value);
-  find("#notice", HTMLElement).replaceChildren(prose("p", `Go on with ${option.dataset.hint}.`, "faint"));
+on("change", "#memory", async (select) => {
+  const form = find("#remember", HTMLElement);
+  form.innerHTML = await fetchPart("remember", { memory: /** @type {HTMLSelectElement} */ (select).value });
+  form.scrollIntoView({ block: "nearest" });
 });
 
 on("click", "#earlier", async () =>

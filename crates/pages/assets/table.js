@@ -1,6 +1,6 @@
 // What the game master's screen and a player's phone share: commands, real dice, the live log and sheets.
 
-import { Refusal, ask, base, complain, find, on, post } from "./common.js";
+import { Refusal, ask, base, complain, find, notify, on, post } from "./common.js";
 
 /** @typedef {{ die: string, lowest: number, highest: number, after: number | null, exploded: boolean }} Die */
 /** @typedef {Die & { faces: number[] }} Owed The next die, and the faces that count so far. */
@@ -34,6 +34,7 @@ export async function send(command, byHand) {
       const answer = await insist({ ...command, tap, faces });
       if (!answer.owed) {
         rest = DOUBLE_TAP_MS;
+        if (answer.notice) notify(answer.notice);
         return answer;
       }
       const face = await keypad(answer.owed);
@@ -160,16 +161,24 @@ export function listen(onEntry, others) {
   return () => stream?.close();
 }
 
-/** @param {HTMLElement} control A button or a form that holds a command. */
-const byHand = (control) => find("#hand", HTMLInputElement).checked && !control.hasAttribute("data-blind");
+/**
+ * @param {HTMLElement} control A button or a form.
+ * @param {Command} command
+ */
+async function sendFrom(control, command) {
+  const byHand = find("#hand", HTMLInputElement).checked && !control.hasAttribute("data-blind");
+  const answer = await send(command, byHand);
+  // A mend that repeats the refused command has now done what the command bar still holds.
+  if (answer && control.hasAttribute("data-again")) document.dispatchEvent(new Event("mended"));
+}
 
-on("click", "button[data-send]", (button) => send(JSON.parse(button.dataset.send ?? ""), byHand(button)));
+on("click", "button[data-send]", (button) => sendFrom(button, JSON.parse(button.dataset.send ?? "")));
 
 /**
  * Puts a value at a JSON pointer, and makes the objects and lists on the way there.
  * @param {any} within
  * @param {string[]} path
- * @param {string} value
+ * @param {string | boolean} value
  */
 function put(within, [key, ...rest], value) {
   if (rest.length) put((within[key] ??= rest[0] === "0" ? [] : {}), rest, value);
@@ -178,11 +187,12 @@ function put(within, [key, ...rest], value) {
 
 on("submit", "form[data-send]", (form) => {
   const command = JSON.parse(form.dataset.send ?? "");
-  for (const [pointer, value] of new FormData(/** @type {HTMLFormElement} */ (form))) {
-    const path = pointer.split("/").map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
-    if (String(value).trim()) put(command.request, path.slice(1), String(value).trim());
+  for (const field of /** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll("[name]"))) {
+    const value = field.type === "checkbox" ? field.checked : field.value.trim();
+    const path = field.name.split("/").map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
+    if (value) put(command.request, path.slice(1), value);
   }
-  return send(command, byHand(form));
+  return sendFrom(form, command);
 });
 
 /**

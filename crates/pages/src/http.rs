@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use maud::Markup;
+use rollbook_app::{Call, Rights, Seat};
 use rollbook_engine::wording::quoted;
 use rollbook_engine::{Error, ErrorKind, Refusal, Result};
 use serde::Serialize;
@@ -26,6 +27,8 @@ pub struct Response {
     pub media_type: &'static str,
     /// The name to save it under, if it is a download.
     pub attachment: Option<&'static str>,
+    /// The methods that the address takes, if it was asked with another.
+    pub allow: Option<&'static str>,
     pub body: Vec<u8>,
 }
 
@@ -48,12 +51,17 @@ impl Query {
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.0.iter().any(|pair| pair.0 == name)
+        self.untrimmed(name).is_some()
     }
 
     /// A field that was left empty is not given.
     pub fn text(&self, name: &str) -> Option<&str> {
-        self.0.iter().find(|pair| pair.0 == name).map(|pair| pair.1.trim()).filter(|value| !value.is_empty())
+        self.untrimmed(name).map(str::trim).filter(|value| !value.is_empty())
+    }
+
+    /// As it was sent, spaces and all.
+    pub(crate) fn untrimmed(&self, name: &str) -> Option<&str> {
+        self.0.iter().find(|pair| pair.0 == name).map(|pair| pair.1.as_str())
     }
 
     /// A number or a flag.
@@ -65,7 +73,7 @@ impl Query {
 
 impl Response {
     pub(crate) fn new(media_type: &'static str, body: impl Into<Vec<u8>>) -> Self {
-        Self { status: 200, media_type, attachment: None, body: body.into() }
+        Self { status: 200, media_type, attachment: None, allow: None, body: body.into() }
     }
 
     pub(crate) fn json(answer: &impl Serialize) -> Self {
@@ -93,6 +101,11 @@ impl Failure {
         Self::new(403, ErrorKind::Forbidden, message)
     }
 
+    /// A seat that may never make the call gets the status 403.
+    pub fn unless_permitted(seat: Seat, call: &Call) -> std::result::Result<(), Self> {
+        seat.permit(call).map_err(|error| Self { status: 403, error })
+    }
+
     /// In the shape that `batch` gives a refusal.
     pub fn json(&self) -> Response {
         Response { status: self.status, ..Response::json(&Refusal::from(&self.error)) }
@@ -100,7 +113,7 @@ impl Failure {
 
     /// JSON for a script, and a page for a person who has followed an address.
     pub fn response(&self, path: &str) -> Response {
-        if path.starts_with("/api/") || path.starts_with("/part/") {
+        if matches!(path.split('/').nth(1), Some("api" | "part")) {
             return self.json();
         }
         let status = if self.error.kind() == ErrorKind::UnknownName { 404 } else { self.status };

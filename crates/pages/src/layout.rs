@@ -3,10 +3,23 @@
 use maud::{DOCTYPE, Markup, html};
 use rollbook_app::{Message, Request};
 use rollbook_engine::wording::sentence_case;
+use rollbook_engine::{InputDescription, Kind, Value};
 use serde_json::{Value as Json, json};
 
-/// `class` also names the page's own style sheet, and `script` is its one module.
-pub fn frame(title: &str, class: &str, script: Option<&str>, body: Markup) -> Markup {
+#[derive(Clone, Copy)]
+pub enum Layout {
+    Plain,
+    Screen,
+    Phone,
+}
+
+/// `script` names the page's one module.
+pub fn frame(title: &str, layout: Layout, script: Option<&str>, body: Markup) -> Markup {
+    let (class, shared): (_, &[_]) = match layout {
+        Layout::Plain => ("plain", &["base", "log", "replies"]),
+        Layout::Screen => ("screen", &["base", "log", "replies", "sheet"]),
+        Layout::Phone => ("phone", &["base", "log", "sheet"]),
+    };
     html! {
         (DOCTYPE)
         html lang="en" {
@@ -16,8 +29,9 @@ pub fn frame(title: &str, class: &str, script: Option<&str>, body: Markup) -> Ma
                 meta name="color-scheme" content="light dark";
                 title { (title) " · rollbook" }
                 link rel="icon" href="/assets/icon.svg";
-                @for sheet in ["base", "log", class] { link rel="stylesheet" href={ "/assets/" (sheet) ".css" }; }
-                @if class != "plain" { link rel="stylesheet" href="/assets/sheet.css"; }
+                @for sheet in shared.iter().chain([&class]) {
+                    link rel="stylesheet" href={ "/assets/" (sheet) ".css" };
+                }
                 @if let Some(script) = script { script type="module" src={ "/assets/" (script) ".js" } {} }
             }
             body class=(class) { (body) }
@@ -35,7 +49,7 @@ pub fn plain_page(title: &str, script: Option<&str>, main: Markup) -> Markup {
         header.bar { (brand()) nav aria-label="Pages" { a href="/" { "Rules" } a href="/dice" { "Dice" } } }
         main { (main) }
     };
-    frame(title, "plain", script, body)
+    frame(title, Layout::Plain, script, body)
 }
 
 /// Backticks mark what is typed.
@@ -70,4 +84,13 @@ pub fn offline_and_keypad() -> Markup {
 
 pub fn label_of(name: &str) -> String {
     sentence_case(&name.replace('.', ": "))
+}
+
+/// All the values of an input that takes only a few.
+pub fn choices(input: &InputDescription) -> Option<Vec<String>> {
+    match &input.kind {
+        Kind::OneOf { choices } => Some(choices.iter().map(Value::to_string).collect()),
+        Kind::Flag => Some(vec!["true".to_owned(), "false".to_owned()]),
+        _ => None,
+    }
 }

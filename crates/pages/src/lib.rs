@@ -10,6 +10,7 @@ mod http;
 mod layout;
 mod links;
 mod log;
+mod memories;
 mod odds;
 mod odds_file;
 mod phone;

@@ -1,3 +1,5 @@
+//! The invitation's page, and the game master's list of links.
+
 use maud::{Markup, PreEscaped, html};
 use qrcode::QrCode;
 use qrcode::render::svg;

@@ -1,4 +1,7 @@
+//! Entries and results, as the game master and as players see them.
+
 use maud::{Markup, html};
+use rollbook_app::reply::Explained;
 use rollbook_app::{Phrase, Request};
 use rollbook_campaign::{EntryKind, Logged, LoggedCheck, Told, Visibility};
 use rollbook_engine::report::percent;
@@ -14,30 +17,34 @@ fn tone(success: Option<bool>) -> &'static str {
     success.map_or("even", |won| if won { "won" } else { "lost" })
 }
 
-fn steps(explanation: &Explanation) -> Markup {
-    html! { ol.steps { @for line in explanation.working().map(Step::words) { li { (prose(&line)) } } } }
+fn lines(lines: impl Iterator<Item = impl AsRef<str>>) -> Markup {
+    html! { ol.steps { @for line in lines { li { (prose(line.as_ref())) } } } }
 }
 
-/// Its headline stands out from the consequences after it.
+fn steps(explanation: &Explanation) -> Markup {
+    lines(explanation.working().map(Step::words))
+}
+
+/// An outcome stands out from the consequences after it. Whole sentences are too long for that.
 fn result(explanation: &Explanation) -> Markup {
     let (headline, rest) = explanation.result_in_two();
-    html! { span.result { b { (prose(headline)) } (prose(&rest)) } }
+    let is_outcome = matches!(explanation.headline, Headline::Outcome(_));
+    html! { span.result { @if is_outcome { b { (prose(headline)) } } @else { (prose(headline)) } (prose(&rest)) } }
+}
+
+/// A result that is in no log, so it does not fold.
+fn unlogged(title: &str, success: Option<bool>, result: Markup, steps: Markup) -> Markup {
+    html! { article.entry.(tone(success)) { div.head { span.title { (title) } (result) } (steps) } }
 }
 
 /// A check that belongs to no campaign.
-pub fn explanation(explanation: &Explanation, success: Option<bool>) -> Markup {
-    html! {
-        article.entry.(tone(success)) {
-            div.head { span.title { (explanation.title) } (result(explanation)) }
-            (steps(explanation))
-        }
-    }
+pub fn explained(Explained { answer, explanation }: &Explained) -> Markup {
+    unlogged(&explanation.title, answer.success, result(explanation), steps(explanation))
 }
 
 pub fn roll(roll: &Roll) -> Markup {
     let [title, throws @ .., total] = &roll.explanation[..] else { return Markup::default() };
-    let (steps, headline) = (throws.iter().cloned().map(Step::Said).collect(), Headline::Sentence(total.clone()));
-    explanation(&Explanation { title: title.clone(), steps, headline }, roll.success)
+    unlogged(title, roll.success, html! { b.result { (total) } }, lines(throws.iter()))
 }
 
 /// The line that is always shown. Its steps unfold under it.
@@ -75,6 +82,10 @@ pub fn entry(entry: &Logged) -> Markup {
     item(entry.entry, tone, entry.undone, &entry.voids, &[], body)
 }
 
+pub fn newest_first(entries: &[Logged]) -> Markup {
+    html! { @for logged in entries.iter().rev() { (entry(logged)) } }
+}
+
 fn details(check: &LoggedCheck, kind: EntryKind) -> Markup {
     let level = level(&check.answer.outcome, &check.explanation);
     let tags = [
@@ -102,7 +113,11 @@ fn actions(logged: &Logged, check: &LoggedCheck) -> Markup {
             span.number { "#" (number) }
             @if check.unjudged {
                 form.judge data-send=(message(Request::Amend { entry, with: Phrase::default(), anew: false })) {
-                    label { "Against " input name="/with/against/0" size="14" placeholder="name or number"; }
+                    label {
+                        "Against "
+                        input name="/with/against/0" size="16" placeholder="name or number" list="names"
+                            autocomplete="off";
+                    }
                     button.main { "Judge" }
                 }
             } @else {
@@ -130,10 +145,11 @@ fn note(entry: &Logged) -> Markup {
     }
 }
 
-/// Entries a line each, with nothing to press.
+/// Entries a line each, newest first, with nothing to press.
 pub fn in_brief(entries: &[Logged]) -> Markup {
     html! {
-        @for entry in entries {
+        @if entries.is_empty() { p.faint { "There are no such entries." } }
+        @for entry in entries.iter().rev() {
             p.undone[entry.undone] {
                 span.number { "#" (entry.entry) } " "
                 @match &entry.check {

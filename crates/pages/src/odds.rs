@@ -1,3 +1,5 @@
+//! Odds as figures and charts.
+
 use maud::{Markup, html};
 use rollbook_app::reply::Searched;
 use rollbook_app::{ChartKind, Reply};
@@ -22,7 +24,7 @@ pub fn in_full(reply: &Reply) -> Result<Markup> {
 }
 
 /// The same under its title, where there is no form to say what was asked.
-pub fn in_brief(reply: &Reply) -> Result<Markup> {
+pub fn with_title(reply: &Reply) -> Result<Markup> {
     let Reply::Odds(one) = reply else { return in_full(reply) };
     Ok(html! { h3 { (one.title) } @for note in &one.notes { p.faint { (note) } } (of_rule(&one.odds)?) })
 }
@@ -34,7 +36,9 @@ fn found(Searched { search, table }: &Searched) -> Markup {
             p {
                 (setting(&finding.inputs)) " "
                 @match &finding.found {
-                    Some(point) => b { (search.input) "=" (point.value.to_string()) " gives " (figure_text(point.figure)) },
+                    Some(point) => b {
+                        (search.input) "=" (point.value.to_string()) " gives " (figure_text(point.figure))
+                    },
                     None => "No value will do.",
                 }
             }

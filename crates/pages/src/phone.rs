@@ -4,15 +4,16 @@ use std::collections::HashSet;
 use std::hash::BuildHasher;
 
 use maud::{Markup, html};
-use rollbook_app::{ME, Request};
+use rollbook_app::{ME, Player, Request};
 use rollbook_campaign::{Fields, PlayerView, SheetView, SkillButton, Told};
 use rollbook_engine::report::percent;
 use rollbook_engine::wording::sentence_case;
 
-use crate::layout::{button, frame, message, offline_and_keypad};
-use crate::{log, sheet, skills};
+use crate::layout::{Layout, button, frame, message, offline_and_keypad};
+use crate::{log, memories, sheet, skills};
 
-pub fn page(view: &PlayerView, own: &Markup, told: &[Told], [can_reroll, can_undo]: [bool; 2]) -> Markup {
+pub fn page(view: &PlayerView, own: &Markup, told: &[Told], fields: &Fields, player: Player) -> Markup {
+    let (can_reroll, can_undo) = (fields.rerolls, player.overrules);
     let void: HashSet<u64> = told.iter().flat_map(|told| told.voids.clone()).collect();
     let last = told.last().map_or(0, |told| told.number);
     let body = html! {
@@ -26,7 +27,9 @@ pub fn page(view: &PlayerView, own: &Markup, told: &[Told], [can_reroll, can_und
             div #own { (own) }
             @if can_reroll || can_undo {
                 div.actions {
-                    @if can_reroll { (button("Re-roll my last check", "", Request::Reroll { entry: None, kind: None })) }
+                    @if can_reroll {
+                        (button("Re-roll my last check", "", Request::Reroll { entry: None, kind: None }))
+                    }
                     @if can_undo { (button("Undo my last check", "", Request::Undo { entry: None })) }
                 }
             }
@@ -39,7 +42,7 @@ pub fn page(view: &PlayerView, own: &Markup, told: &[Told], [can_reroll, can_und
         }
         (offline_and_keypad())
     };
-    frame(&view.sheet.name, "phone", Some("phone"), body)
+    frame(&view.sheet.name, Layout::Phone, Some("phone"), body)
 }
 
 /// What is asked of the player, and their timers. `data-sheet` changes when their skills should be fetched again.
@@ -65,7 +68,7 @@ pub fn standing(view: &PlayerView) -> Markup {
                 }
             }
             p.faint { (view.game) " · " (sentence_case(&view.clock)) }
-            (sheet::remembered(&view.sheet.remembered))
+            (memories::list(&view.sheet.remembered))
         }
     }
 }

@@ -35,7 +35,12 @@ pub fn with_mends(error: &Error, call: &Call) -> Markup {
     if mends.is_empty() {
         return complaint(error);
     }
-    html! { div.complaint { p { (prose(&sentence(error.cause()))) "." } div.mends { @for mend in mends { (mend) } } } }
+    html! {
+        div.complaint {
+            p { (prose(&sentence(error.cause()))) "." }
+            div.mends { @for mend in mends { (mend) } }
+        }
+    }
 }
 
 fn way_forward(mend: &Mend, call: &Call) -> Option<Markup> {
@@ -56,12 +61,22 @@ fn way_forward(mend: &Mend, call: &Call) -> Option<Markup> {
         Mend::EndProcedure { .. } => (String::new(), "Stop it".to_owned()),
         _ => return None,
     };
+    let example = match mend {
+        Mend::GiveInput { examples, .. } => examples.first().map(|example| format!("as in {example}")),
+        Mend::SetField { example, .. } => Some(format!("as in {example}")),
+        _ => Some("name or number".to_owned()),
+    };
+    let names = matches!(mend, Mend::NameTarget).then_some("names");
     Some(match pointer {
         Some(pointer) => html! {
-            form data-send=(message) {
-                label { (label) " " input name=(pointer) size="8" required autocomplete="off"; } button { (action) }
+            form data-send=(message) data-again[is_again] {
+                label {
+                    (label) " "
+                    input name=(pointer) size="16" placeholder=[example] list=[names] required autocomplete="off";
+                }
+                button { (action) }
             }
         },
-        None => html! { button type="button" data-send=(message) { (action) } },
+        None => html! { button type="button" data-send=(message) data-again[is_again] { (action) } },
     })
 }

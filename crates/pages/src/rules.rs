@@ -1,10 +1,12 @@
+//! The list of rules, a rule's page and the dice page.
+
 use maud::{Markup, html};
 use rollbook_app::reply::{BookPage, BookSummary, Found};
 use rollbook_engine::report::{View, takes};
 use rollbook_engine::wording::same_name;
-use rollbook_engine::{Description, InputDescription, Inputs, Kind, Mark, RuleSummary, Value};
+use rollbook_engine::{Description, InputDescription, Inputs, Kind, Mark, RuleSummary};
 
-use crate::layout::{label_of, plain_page, prose};
+use crate::layout::{choices, label_of, plain_page, prose};
 
 fn rule_list(rules: &[&RuleSummary]) -> Markup {
     html! {
@@ -30,7 +32,10 @@ pub fn list(rules: &[RuleSummary]) -> Markup {
 
 /// What a rule does, and the way to its page.
 pub fn link(rule: &Description) -> Markup {
-    html! { h3 { a href={ "/rules/" (rule.id) } { (rule.heading) } } @for about in &rule.about { p { (prose(about)) } } }
+    html! {
+        h3 { a href={ "/rules/" (rule.id) } { (rule.heading) } }
+        @for about in &rule.about { p { (prose(about)) } }
+    }
 }
 
 pub fn books(books: &[BookSummary]) -> Markup {
@@ -73,16 +78,11 @@ pub fn given_for(input: &InputDescription, given: &Inputs) -> Option<String> {
 fn field(input: &InputDescription, given: Option<String>) -> Markup {
     let (name, given, id) = (input.name.as_str(), given.unwrap_or_default(), format!("input-{}", input.name));
     let (help, usual) = (format!("{id}-help"), input.default.as_deref().unwrap_or_default());
-    let choices: Option<Vec<String>> = match &input.kind {
-        Kind::OneOf { choices } => Some(choices.iter().map(Value::to_string).collect()),
-        Kind::Flag if usual == "true" => Some(vec!["true".to_owned(), "false".to_owned()]),
-        _ => None,
-    };
-    let is_tick = input.kind == Kind::Flag && choices.is_none();
+    let is_tick = input.kind == Kind::Flag && usual != "true";
     html! {
         div.field.tick[is_tick] {
             label for=(id) { (label_of(name)) }
-            @if let Some(choices) = choices {
+            @if let Some(choices) = choices(input).filter(|_| !is_tick) {
                 select id=(id) name=(name) aria-describedby=(help) {
                     option value="" { (usual) }
                     @for choice in choices.iter().filter(|choice| *choice != usual) {

@@ -1,20 +1,33 @@
 //! The game master's screen.
 
 use maud::{Markup, html};
-use rollbook_app::{Manner, Request, Span, Visibility, Who};
-use rollbook_campaign::{Character, Overview, SkillButton};
+use rollbook_app::{Manner, Request, Visibility, Who};
+use rollbook_campaign::{Character, Fields, Logged, Overview, SkillButton};
 use rollbook_engine::RuleSummary;
 use rollbook_engine::wording::sentence_case;
 use serde_json::json;
 
-use crate::layout::{brand, button, frame, offline_and_keypad};
-use crate::{log, sheet, skills};
+use crate::layout::{Layout, brand, button, frame, offline_and_keypad};
+use crate::memories::SPANS;
+use crate::{log, memories, skills};
 
 /// How many names are offered to click. Any other is a few letters away in the command bar.
 const NAMES: usize = 40;
 
-pub fn page(game: &str, last: u64, who: Option<u32>, can_train: bool, parts: [Markup; 4]) -> Markup {
-    let [table, picker, sheet, entries] = parts;
+/// What the screen opens with.
+pub struct Opening<'a> {
+    pub overview: &'a Overview,
+    pub fields: &'a Fields,
+    /// Oldest first.
+    pub entries: &'a [Logged],
+    /// The character whose skills are in `picker`, and whose sheet is `sheet`.
+    pub chosen: Option<u32>,
+    pub picker: Markup,
+    pub sheet: Markup,
+}
+
+pub fn page(Opening { overview, fields, entries, chosen, picker, sheet }: Opening) -> Markup {
+    let (game, last) = (&overview.title, entries.last().map_or(0, |entry| entry.entry));
     let body = html! {
         header.bar {
             (brand()) h1 { (game) }
@@ -27,19 +40,28 @@ pub fn page(game: &str, last: u64, who: Option<u32>, can_train: bool, parts: [Ma
             }
         }
         main {
-            section.pick aria-label="Choose a check" { div #picker data-character=[who] { (picker) } (adding(who.is_none())) }
+            section.pick aria-label="Choose a check" {
+                div #picker data-character=[chosen] { (picker) }
+                (adding(chosen.is_none()))
+            }
             section.play aria-label="Play" {
-                (command_bar(can_train))
+                (command_bar(fields.trains))
+                // A notice may hold forms, so it cannot stand inside the bar's.
+                div #notice role="alert" {}
                 h2.unseen { "Log" }
                 div.scroll tabindex="0" role="log" aria-label="Log, newest first" {
-                    ol #log .log data-last=(last) { (entries) }
+                    ol #log .log data-last=(last) { (log::newest_first(entries)) }
                     button #earlier .quiet type="button" { "Earlier entries" }
                 }
             }
             section.side aria-label="The table" {
-                div #table { (table) }
+                div #table { (table(overview)) }
                 div #sheet { (sheet) }
-                details #whole { summary { "Memories and settings of the campaign" } div #campaign {} }
+                details #whole {
+                    summary { "Memories and settings of the campaign" }
+                    div #campaign {}
+                    (memories::chooser(&fields.memories))
+                }
             }
         }
         @for (part, label) in [("links", "Players' links"), ("help", "Help")] {
@@ -47,7 +69,7 @@ pub fn page(game: &str, last: u64, who: Option<u32>, can_train: bool, parts: [Ma
         }
         (offline_and_keypad())
     };
-    frame(game, "screen", Some("screen"), body)
+    frame(game, Layout::Screen, Some("screen"), body)
 }
 
 fn command_bar(can_train: bool) -> Markup {
@@ -80,7 +102,6 @@ fn command_bar(can_train: bool) -> Markup {
                 label { input #force type="checkbox"; " Overrule limits" }
             }
             div #preview aria-live="polite" {}
-            div #notice role="alert" {}
         }
     }
 }
@@ -108,14 +129,15 @@ fn adding(is_first: bool) -> Markup {
 
 /// Who, which skill, and against whom. The command bar shows the check that the clicks have made.
 pub fn picker(characters: &[Character], trained: &[SkillButton], rules: &[RuleSummary]) -> Markup {
+    let group = |npc: bool| characters.iter().filter(move |one| one.npc == npc);
+    let offered = |npc: bool| group(npc).take(NAMES);
     let names = |part, npc: bool| {
-        let group = || characters.iter().filter(move |one| one.npc == npc);
         html! {
-            @for one in group().take(NAMES) {
+            @for one in offered(npc) {
                 button.chip.npc[npc] type="button" data-part=(part) data-pick=(json!(Who::from(one.id)))
                     aria-pressed="false" { (one.name) }
             }
-            @if group().nth(NAMES).is_some() { span.faint { "Type any other name." } }
+            @if group(npc).nth(NAMES).is_some() { span.faint { "Type any other name." } }
         }
     };
     html! {
@@ -141,24 +163,17 @@ pub fn picker(characters: &[Character], trained: &[SkillButton], rules: &[RuleSu
         h2 { "Against" }
         div.chips { (names("against", true)) (names("against", false)) }
         input #against inputmode="numeric" placeholder="or a number" aria-label="The number to beat";
+        datalist #names { @for one in offered(true).chain(offered(false)) { option value=(one.name) {} } }
     }
 }
 
 /// The clock, and all that is waiting on someone.
 pub fn table(overview: &Overview) -> Markup {
-    let waits = [
-        ("Round", Span::Rounds(1)),
-        ("Encounter", Span::Encounter),
-        ("10 min", Span::Minutes(10)),
-        ("Hour", Span::Minutes(60)),
-        ("Rest", Span::Rest),
-        ("Day", Span::Minutes(24 * 60)),
-    ];
     html! {
         h2.clock { (sentence_case(&overview.clock)) }
         div.chips role="group" aria-label="Let time pass" {
             span.faint { "Wait" }
-            @for (label, time) in waits { (button(label, "chip", Request::Wait { time })) }
+            @for (label, time) in SPANS { (button(label, "chip", Request::Wait { time })) }
         }
         @for (entry, check) in overview.paused.iter().filter_map(|entry| Some((entry, entry.check.as_ref()?))) {
             div.waiting {
@@ -183,7 +198,12 @@ pub fn table(overview: &Overview) -> Markup {
         }
         @if !overview.timers.is_empty() {
             h3 { "Next on the clock" }
-            (sheet::remembered(&overview.timers[..overview.timers.len().min(5)]))
+            (memories::list(&overview.timers[..overview.timers.len().min(5)]))
         }
     }
+}
+
+/// The answer to a command that makes no entry. It may be long, so it scrolls and can be put away.
+pub fn reply(content: Markup) -> Markup {
+    html! { div.reply tabindex="0" { button.quiet.dismiss type="button" { "Close" } (content) } }
 }

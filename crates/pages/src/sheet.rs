@@ -1,46 +1,26 @@
+//! A character's sheet and luck, and the campaign's settings.
+
 use maud::{Markup, html};
 use rollbook_app::{Request, Who};
 use rollbook_campaign::{FieldDescription, Fields, Luck, Remembered, SheetView};
 use rollbook_engine::report::{number, takes};
 use rollbook_engine::{InputDescription, Inputs, Kind, Named, Value};
 
-use crate::layout::{button, label_of, message};
-
-/// How many memories a list shows.
-pub const MEMORIES: usize = 100;
+use crate::layout::{button, choices, label_of, message};
+use crate::memories;
 
 pub fn nobody() -> Markup {
     html! { p.faint { "Choose a character to see their sheet." } }
-}
-
-/// What can be forgotten has a button for it.
-pub fn remembered(memories: &[Remembered]) -> Markup {
-    html! {
-        ul.memories {
-            @for memory in memories.iter().take(MEMORIES) {
-                li {
-                    span { (memory.text) }
-                    @if let Some(fact) = memory.fact.clone() { (button("Forget", "quiet", Request::ForgetFact { fact })) }
-                }
-            }
-            @if memories.len() > MEMORIES { li.faint { "and more" } }
-        }
-    }
 }
 
 /// A field shows its own value, or else its default in grey. Emptying it brings the default back.
 fn field(name: &str, of: &InputDescription, value: Option<&Value>, is_own: bool) -> Markup {
     let value = value.map_or(String::new(), Value::to_string);
     let (own, usual) = if is_own { (value.as_str(), "") } else { ("", value.as_str()) };
-    let choices = match &of.kind {
-        Kind::OneOf { choices } => Some(choices.iter().map(Value::to_string).collect()),
-        Kind::Flag => Some(vec!["true".to_owned(), "false".to_owned()]),
-        _ => None,
-    };
     html! {
         label.wide[!matches!(of.kind, Kind::Number { .. })] title=(takes(of).replace("; required", "")) {
             span { (label_of(name)) }
-            @match choices {
+            @match choices(of) {
                 Some(choices) => select data-field=(name) {
                     option value="" { (usual) }
                     @for choice in choices { option selected[choice == own] { (choice) } }
@@ -113,7 +93,7 @@ pub fn for_game_master(view: &SheetView, all: &Fields) -> Markup {
     let change_side = Request::Set { who: who(), fields: Inputs::from_iter([("npc", !view.npc)]) };
     html! {
         h2 { (view.name) @if view.npc { " " span.tag { "NPC" } } }
-        (remembered(&view.remembered))
+        (memories::list(&view.remembered))
         (fields(who(), view, all))
         details data-fold="luck" data-part="luck" data-character=(view.id) { summary { "Luck" } div {} }
         details data-fold="rename" {
@@ -131,7 +111,7 @@ pub fn for_game_master(view: &SheetView, all: &Fields) -> Markup {
 }
 
 /// The settings, and every memory, whether or not it is of a character.
-pub fn campaign(settings: &Named<Value>, memories: &[Remembered], all: &Fields) -> Markup {
+pub fn campaign(settings: &Named<Value>, remembered: &[Remembered], all: &Fields) -> Markup {
     html! {
         form.sheet data-set=(message(Request::Settings { fields: Inputs::default() })) {
             div.fields {
@@ -140,18 +120,7 @@ pub fn campaign(settings: &Named<Value>, memories: &[Remembered], all: &Fields) 
                 }
             }
         }
-        (remembered(memories))
-        form #remember {
-            select name="memory" aria-label="An attitude, a condition or any other memory" {
-                @for memory in &all.memories {
-                    @let hint = format!("{} and then {}", memory.keys.join(" ").to_uppercase(), takes(&memory.input));
-                    option value={ "remember " (memory.input.name) " " } data-hint=(hint) {
-                        (label_of(&memory.input.name))
-                    }
-                }
-            }
-            button { "Set…" }
-        }
+        (memories::list(remembered))
     }
 }
 

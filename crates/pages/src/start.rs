@@ -1,3 +1,5 @@
+//! The page that starts a campaign, or opens another.
+
 use maud::{Markup, html};
 use rollbook_app::reply::Campaigns;
 use serde_json::json;

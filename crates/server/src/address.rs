@@ -1,10 +1,8 @@
 use std::net::IpAddr;
 
 use axum::http::Uri;
-
-use rollbook_engine::Result;
-use rollbook_engine::refuse;
 use rollbook_engine::wording::quoted;
+use rollbook_engine::{Result, refuse};
 
 /// The names that the table answers to.
 pub struct Address {

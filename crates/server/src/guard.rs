@@ -11,7 +11,7 @@ use rollbook_app::Seat;
 use rollbook_engine::ErrorKind;
 use rollbook_pages::Failure;
 
-use crate::server::{Server, Visitor};
+use crate::server::{Client, Server};
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
     form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
@@ -61,7 +61,7 @@ pub fn admit(
     peer: SocketAddr,
     headers: &HeaderMap,
     token: Option<&str>,
-) -> Result<Visitor, Failure> {
+) -> Result<Client, Failure> {
     let header = |name| headers.get(name).map(|value: &HeaderValue| value.to_str().unwrap_or_default());
     if !header(header::HOST).is_some_and(|host| server.address.is_own_host(host)) {
         let message =
@@ -81,5 +81,5 @@ pub fn admit(
         let message = "this link is not, or is no longer, a seat at the table; ask the game master for a new one";
         return Err(Failure::new(401, ErrorKind::Forbidden, message));
     }
-    Ok(Visitor { server, token: own_token, seat: seat.unwrap_or(Seat::Visitor) })
+    Ok(Client { server, token: own_token, seat: seat.unwrap_or(Seat::Visitor) })
 }

@@ -7,7 +7,7 @@ use axum::http::HeaderMap;
 use axum::response::sse::{self, Sse};
 use axum::response::{IntoResponse, Response};
 use rollbook_app::reply::Latest;
-use rollbook_app::{LogRange, Reply, Request, Rights, Seat};
+use rollbook_app::{LogRange, Reply, Request, Seat};
 use rollbook_pages::{Event, Failure, Query, entry_events, view_event};
 use tokio::sync::broadcast::error::RecvError;
 use tokio::sync::mpsc;
@@ -15,7 +15,7 @@ use tokio_stream::wrappers::ReceiverStream;
 
 use crate::guard::busy;
 use crate::news::News;
-use crate::server::{Visitor, blocking};
+use crate::server::{Client, blocking};
 
 /// How often a quiet stream says that it is alive, so that a page can tell when it is not.
 const PULSE: Duration = Duration::from_secs(15);
@@ -25,16 +25,16 @@ fn log_after(last: u64) -> Request {
 }
 
 /// Sends the entries after `?after=N`, or with none only new ones. With `?html` they are pieces of page.
-pub async fn events(visitor: Visitor, query: &Query, headers: &HeaderMap) -> Result<Response, Failure> {
-    visitor.seat.permit(&log_after(0).into()).map_err(|error| Failure { status: 403, error })?;
-    let place = visitor.server.listeners.clone().try_acquire_owned().map_err(|_| busy())?;
+pub async fn events(client: Client, query: &Query, headers: &HeaderMap) -> Result<Response, Failure> {
+    Failure::unless_permitted(client.seat, &log_after(0).into())?;
+    let place = client.server.listeners.clone().try_acquire_owned().map_err(|_| busy())?;
     let resumed = headers.get("last-event-id").and_then(|id| id.to_str().ok()?.parse().ok()).or(query.value("after")?);
-    let app = visitor.server.app.clone();
+    let app = client.server.app.clone();
     let latest: Latest = blocking(move || app.get(Seat::GameMaster, Request::Latest)).await??;
-    let latest = if visitor.seat == Seat::GameMaster { latest.entry } else { latest.told };
+    let latest = if client.seat == Seat::GameMaster { latest.entry } else { latest.told };
     let (out, stream) = mpsc::channel(16);
     let mut listener =
-        Listener { visitor, out, html: query.has("html"), last: resumed.unwrap_or(latest), view: String::new() };
+        Listener { client, out, html: query.has("html"), last: resumed.unwrap_or(latest), view: String::new() };
     tokio::spawn(async move {
         // A listener that is ahead of the file has the pages of another campaign, or of a later copy of this one.
         if listener.last <= latest {
@@ -47,7 +47,7 @@ pub async fn events(visitor: Visitor, query: &Query, headers: &HeaderMap) -> Res
 }
 
 struct Listener {
-    visitor: Visitor,
+    client: Client,
     out: mpsc::Sender<Result<sse::Event, Infallible>>,
     html: bool,
     last: u64,
@@ -62,12 +62,12 @@ impl Listener {
     }
 
     fn is_seated(&self) -> bool {
-        self.visitor.server.app.seat_of(&self.visitor.token) == Some(self.visitor.seat)
+        self.client.server.app.seat_of(&self.client.token) == Some(self.client.seat)
     }
 
     async fn listen(&mut self) -> Option<()> {
         // Subscribing first means that nothing falls between the file and the news.
-        let mut news = self.visitor.server.news.subscribe();
+        let mut news = self.client.server.news.subscribe();
         self.out.send(Ok(sse::Event::default().retry(Duration::from_secs(1)))).await.ok()?;
         self.catch_up().await?;
         let mut pulse = tokio::time::interval(PULSE);
@@ -80,7 +80,7 @@ impl Listener {
                 }
                 () = self.out.closed() => return None,
             };
-            match (heard.as_deref(), self.visitor.seat) {
+            match (heard.as_deref(), self.client.seat) {
                 (Ok(News::Moved) | Err(RecvError::Closed), _) => return None,
                 (Ok(News::Entries(events)), Seat::GameMaster) | (Ok(News::Told(events)), Seat::Player(_)) => {
                     self.pass_on(events).await?
@@ -95,7 +95,7 @@ impl Listener {
 
     async fn ask<T: Send + 'static>(&self, request: Request, draw: fn(&Reply) -> T) -> Option<T> {
         self.is_seated().then_some(())?;
-        let (app, seat) = (self.visitor.server.app.clone(), self.visitor.seat);
+        let (app, seat) = (self.client.server.app.clone(), self.client.seat);
         blocking(move || app.run(seat, request).map(|reply| draw(&reply))).await.ok()?.ok()
     }
 
@@ -107,7 +107,7 @@ impl Listener {
                 break;
             }
         }
-        match self.visitor.seat {
+        match self.client.seat {
             Seat::Player(_) => self.show(&self.ask(Request::Show, view_event).await??).await,
             _ => Some(()),
         }

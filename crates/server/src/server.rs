@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use rollbook_app::reply::Latest;
-use rollbook_app::{App, Call, Output, Reply, Request, Seat};
+use rollbook_app::{App, Call, Reply, Request, Seat};
 use rollbook_engine::ErrorKind;
 use rollbook_pages::{Backend, Failure};
 use tokio::sync::{Semaphore, broadcast};
@@ -47,15 +47,14 @@ impl Server {
 }
 
 /// Whoever holds the link that a request came by.
-#[derive(Clone)]
-pub struct Visitor {
+pub struct Client {
     pub server: Arc<Server>,
     /// Empty for someone who has no link.
     pub token: String,
     pub seat: Seat,
 }
 
-impl Backend for Visitor {
+impl Backend for Client {
     fn app(&self) -> &App {
         &self.server.app
     }
@@ -67,7 +66,7 @@ impl Backend for Visitor {
         let is_guest = seat != Seat::GameMaster && call.request.is_public();
         let _place = is_guest.then(|| server.guest_queue.try_acquire()).transpose().map_err(|_| busy())?;
         let _turn = is_guest.then(|| server.guest_turn.lock());
-        let reply = server.app.run_with(seat, &call, &mut Output::default())?;
+        let reply = server.app.run(seat, call)?;
         if let Reply::Token(_) = reply {
             server.announce(News::Seats);
         }

@@ -2,12 +2,12 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use maud::{Markup, html};
-
-use super::scale::{linear, thinned};
-use super::{Chart, MARGIN, WIDTH, at, axis_titles, described, labels_below, shortened, text_width};
 use rollbook_engine::report::{cell_text, number, refusals, setting, shade};
 use rollbook_engine::study::{Axis, Table};
 use rollbook_engine::wording::sentence_case;
+
+use super::scale::{linear, thinned};
+use super::{Chart, MARGIN, WIDTH, at, axis_titles, described, labels_below, shortened, text_width};
 
 /// Points on the viridis scale (CC0, by Smith and van der Walt), whose lightness rises evenly.
 const VIRIDIS: [[f64; 3]; 9] = [
@@ -53,7 +53,7 @@ pub fn map(table: &Table, rows: &Axis, columns: &Axis) -> Chart {
         let below = (x(across as f64 / 2.0), bottom + depth + 18.0);
         let markup = html! {
             (key)
-            g transform=(format!("matrix({width:.4} 0 0 {height:.4} {left} {top})")) kind-rendering="crispEdges" {
+            g transform=(format!("matrix({width:.4} 0 0 {height:.4} {left} {top})")) shape-rendering="crispEdges" {
                 @for (shade, path) in patches(&shades, across) { path d=(path) fill=(colour(shade)) {} }
             }
             @if texts_fit {
@@ -100,7 +100,7 @@ fn key(table: &Table, top: f64) -> Markup {
     let (step, figure) = (KEY_WIDTH / SHADES as f64, linear((0.0, 1.0), (low, high)));
     html! {
         text x=(left - 10.0) y=(top + 11.0) text-anchor="end" font-weight="bold" { (shortened(&table.label, 50)) }
-        g kind-rendering="crispEdges" {
+        g shape-rendering="crispEdges" {
             @for shade in 0..SHADES {
                 path d=(format!("M{} {top}h{step}v12h-{step}z", left + step * shade as f64)) fill=(colour(shade)) {}
             }

@@ -6,14 +6,13 @@ mod plot;
 mod scale;
 
 use maud::{Markup, html};
-
-use self::plot::{Across, Plot, Series};
 use rollbook_app::ChartKind;
-use rollbook_engine::refuse;
 use rollbook_engine::report::{Comparison, Side, Spread, View, refusals, setting};
 use rollbook_engine::study::{Axis, Cell, Table};
 use rollbook_engine::wording::{is_plain, listed, sentence_case};
-use rollbook_engine::{Result, Value};
+use rollbook_engine::{Result, Value, refuse};
+
+use self::plot::{Across, Plot, Series};
 
 const WIDTH: f64 = 720.0;
 /// The most bars, or points of a curve, for a distribution.

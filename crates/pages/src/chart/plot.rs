@@ -1,13 +1,11 @@
 use std::fmt::Write;
 
 use maud::{Markup, html};
+use rollbook_engine::wording::listed;
+use rollbook_engine::{Result, limits, refuse};
 
 use super::scale::{Ticks, linear};
 use super::{Chart, ChartKind, MARGIN, WIDTH, at, axis_titles, described, labels_below, shortened, text_width};
-use rollbook_engine::Result;
-use rollbook_engine::limits;
-use rollbook_engine::refuse;
-use rollbook_engine::wording::listed;
 
 const HEIGHT: f64 = 290.0;
 /// Okabe and Ito's colours, which colour-blind readers can tell apart. Grey stands in for black, for dark pages.

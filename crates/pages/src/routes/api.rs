@@ -3,13 +3,13 @@
 use maud::{Markup, html};
 use rollbook_app::reply::{File, PlayerReply, Seats};
 use rollbook_app::{Call, Drawing, FileFormat, LogRange, Message, Reply, Request};
-use rollbook_engine::{Refusal, Result};
+use rollbook_engine::{ErrorKind, Refusal, Result};
 use serde::Deserialize;
 use serde_json::json;
 
 use super::{Routed, Visit, no_such_page};
 use crate::http::{Failure, Response};
-use crate::{log, odds, odds_file, refusal, rules, sheet};
+use crate::{log, odds, odds_file, refusal, rules, screen, sheet};
 
 #[derive(Deserialize)]
 #[serde(untagged, deny_unknown_fields, expecting = "a `book` and perhaps `sample`, or a `file`")]
@@ -53,20 +53,18 @@ impl Visit<'_> {
             ("GET", "recap") => self.recap(),
             ("GET", "preview") => {
                 // A space at the end of the line starts the next word, so the line is not trimmed.
-                let line = query.0.iter().find(|pair| pair.0 == "line").map_or("", |pair| &pair.1);
+                let line = query.untrimmed("line").unwrap_or_default();
                 self.json(Request::Preview { message: Message::line(line).into() })
             }
             ("POST", "preview") => self.json(Request::Preview { message: self.http.json()? }),
             ("GET", "seats") => self.seats(),
-            ("POST", "seats") => self.json(self.http.json::<Request>()?),
+            ("POST", "seats") => self.change_seat(self.http.json()?),
             ("POST", "start") => self.start(),
             ("POST", "import") => {
                 let npc = query.value("npc")?.unwrap_or(false);
                 self.json(Request::Import { name: file, bytes: self.http.body.to_vec(), npc })
             }
-            ("GET", "export") => {
-                Ok(export_response(&file, self.get::<File>(Request::Export { name: file.clone() })?.bytes)?)
-            }
+            ("GET", "export") => self.export(file),
             _ => Err(no_such_page()),
         }
     }
@@ -74,6 +72,9 @@ impl Visit<'_> {
     /// With `?html`, what a page would show of the answer comes already drawn.
     fn command(&self, message: Message) -> Routed {
         let (mut call, drawing) = self.backend.app().understand(self.seat, message)?;
+        if let Request::Export { name } = call.request {
+            return self.export(name);
+        }
         if self.http.query.has("html") {
             call.request.will_be_drawn();
             return Ok(self.drawn(&call).unwrap_or_else(|Failure { status, error }| {
@@ -90,12 +91,12 @@ impl Visit<'_> {
     }
 
     fn drawn(&self, call: &Call) -> Routed {
-        let notice = |notice: Markup| json!({ "notice": html! { div.reply { (notice) } }.into_string() });
+        let notice = |notice: Markup| json!({ "notice": screen::reply(notice).into_string() });
         Ok(Response::json(&match self.run(call.clone())? {
-            Reply::Explained(check) => notice(log::explanation(&check.explanation, check.answer.success)),
+            Reply::Explained(check) => notice(log::explained(&check)),
             Reply::Roll(roll) => notice(log::roll(&roll)),
             odds @ (Reply::Odds(_) | Reply::Table(_) | Reply::Comparison(_) | Reply::Searched(_)) => {
-                notice(odds::in_brief(&odds)?)
+                notice(odds::with_title(&odds)?)
             }
             Reply::Catalog(catalog) => notice(rules::books(&catalog.books)),
             Reply::Book(book) => notice(rules::list(&book.rules)),
@@ -109,6 +110,11 @@ impl Visit<'_> {
             Reply::Overview(_) | Reply::Fields(_) | Reply::Memories(_) => json!({ "show": "campaign" }),
             other => json!(other),
         }))
+    }
+
+    fn export(&self, name: String) -> Routed {
+        let File { bytes } = self.get(Request::Export { name: name.clone() })?;
+        Ok(export_response(&name, bytes)?)
     }
 
     fn recap(&self) -> Routed {
@@ -138,9 +144,17 @@ impl Visit<'_> {
         }))
     }
 
+    fn change_seat(&self, change: Request) -> Routed {
+        use Request::{Allow, RenewInvitation, RenewOwn, Revoke, Take};
+        if !matches!(change, Take { .. } | Revoke { .. } | Allow { .. } | RenewInvitation | RenewOwn) {
+            return Err(Failure::new(400, ErrorKind::BadInput, "that changes no seat; send it to `/api/command`"));
+        }
+        self.json(change)
+    }
+
     fn start(&self) -> Routed {
         // A seat that may not do this hears so, whatever it has sent.
-        self.permit(&Request::Campaigns.into())?;
+        Failure::unless_permitted(self.seat, &Request::Campaigns.into())?;
         self.json(match self.http.json()? {
             Start::New { book, sample } => Request::New { book, settings: Default::default(), sample, beside: true },
             Start::Open { file } => Request::Open { file },

@@ -6,7 +6,8 @@ use rollbook_app::{LogRange, Request, Who};
 use rollbook_campaign::{Fields, Luck, Overview, Remembered};
 
 use super::{Routed, Visit, no_such_part};
-use crate::{help, links, log, screen, sheet, start};
+use crate::screen::Opening;
+use crate::{help, links, log, memories, screen, sheet, start};
 
 /// How many entries the screen starts with, and adds for each "Earlier".
 const LATEST: u64 = 25;
@@ -16,13 +17,12 @@ impl Visit<'_> {
         if self.http.query.text("page") == Some("campaigns") || !self.backend.app().has_campaign() {
             return Ok(start::page(&self.get(Request::Campaigns)?));
         }
+        // The page listens from its last entry on. With the log read first, a later change cannot be missed.
+        let entries = self.log(None)?.entries;
         let (overview, fields): (Overview, Fields) = (self.get(Request::Show)?, self.get(Request::Fields)?);
-        let first = overview.characters.iter().min_by_key(|one| one.npc).map(|one| one.id);
-        let (who, log) = (first.map(Who::from), self.log(None)?);
-        let last = log.entries.last().map_or(0, |entry| entry.entry);
-        let parts =
-            [screen::table(&overview), self.picker(&overview, who.clone())?, self.sheet(who), newest_first(&log)];
-        Ok(screen::page(&overview.title, last, first, fields.trains, parts))
+        let chosen = overview.characters.iter().min_by_key(|one| one.npc).map(|one| one.id);
+        let (picker, sheet) = (self.picker(&overview, chosen.map(Who::from))?, self.sheet(chosen.map(Who::from)));
+        Ok(screen::page(Opening { overview: &overview, fields: &fields, entries: &entries, chosen, picker, sheet }))
     }
 
     pub(super) fn screen_part(&self, part: &str) -> Routed<Markup> {
@@ -30,11 +30,16 @@ impl Visit<'_> {
             "table" => screen::table(&self.get(Request::Show)?),
             "picker" => self.picker(&self.get(Request::Show)?, self.who()?)?,
             "sheet" => self.sheet(self.who()?),
-            "log" => newest_first(&self.log(self.http.query.value("before")?)?),
+            "log" => log::newest_first(&self.log(self.http.query.value("before")?)?.entries),
             "campaign" => {
                 // One more than a list shows, so that it can say that there are more.
-                let memories: Vec<Remembered> = self.get(Request::Memories { most: Some(sheet::MEMORIES + 1) })?;
-                sheet::campaign(&self.get::<Overview>(Request::Show)?.settings, &memories, &self.get(Request::Fields)?)
+                let listed: Vec<Remembered> = self.get(Request::Memories { most: Some(memories::LISTED + 1) })?;
+                sheet::campaign(&self.get::<Overview>(Request::Show)?.settings, &listed, &self.get(Request::Fields)?)
+            }
+            "remember" => {
+                let (fields, name): (Fields, _) = (self.get(Request::Fields)?, self.http.query.text("memory"));
+                let chosen = fields.memories.iter().find(|memory| Some(memory.input.name.as_str()) == name);
+                chosen.map(memories::form).unwrap_or_default()
             }
             "luck" => {
                 let each: Vec<Luck> = self.get(Request::Luck { who: self.who()?.unwrap_or_else(Who::party) })?;
@@ -63,8 +68,4 @@ impl Visit<'_> {
     fn log(&self, before: Option<u64>) -> Routed<Log> {
         self.get(Request::Log { range: LogRange::Last { most: LATEST, before }, who: None })
     }
-}
-
-fn newest_first(log: &Log) -> Markup {
-    html! { @for entry in log.entries.iter().rev() { (log::entry(entry)) } }
 }

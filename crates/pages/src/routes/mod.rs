@@ -9,7 +9,7 @@ pub use api::export_response;
 use include_dir::{Dir, include_dir};
 use percent_encoding::percent_decode_str;
 use rollbook_app::reply::PlayerReply;
-use rollbook_app::{App, Call, Reply, Request, Rights, Seat, Who};
+use rollbook_app::{App, Call, Reply, Request, Seat, Who};
 use rollbook_engine::ErrorKind;
 
 use crate::http::{Failure, HttpRequest, Response};
@@ -40,9 +40,29 @@ pub fn route(backend: &dyn Backend, seat: Seat, http: &HttpRequest) -> Response 
     let decoded: Vec<_> =
         http.path.split('/').skip(1).map(|piece| percent_decode_str(piece).decode_utf8_lossy()).collect();
     let path: Vec<&str> = decoded.iter().map(|piece| &**piece).collect();
+    let methods = methods_of(&path);
+    if let Some(allowed) = methods.filter(|allowed| !allowed.split(", ").any(|method| method == http.method)) {
+        let failure = Failure::new(405, ErrorKind::BadInput, &format!("this address takes only {allowed}"));
+        return Response { allow: methods, ..failure.response(http.path) };
+    }
     let visit = Visit { backend, seat, http };
     let routed = if seat == Seat::Visitor { visit.without_link(&path) } else { visit.with_link(&path) };
     routed.unwrap_or_else(|failure| failure.response(http.path))
+}
+
+/// The methods that an address of the API takes. Any other address is found with `GET` or not at all.
+fn methods_of(path: &[&str]) -> Option<&'static str> {
+    match path {
+        ["api", "request" | "command" | "start" | "import"] => Some("POST"),
+        ["api", "seats" | "preview"] => Some("GET, POST"),
+        ["api", "rules", ..]
+        | ["api", "state" | "sheet" | "skills" | "luck" | "log" | "recap" | "events" | "export"] => Some("GET"),
+        _ => None,
+    }
+}
+
+fn no_such_part() -> Failure {
+    Failure::forbidden("this seat has no such part")
 }
 
 fn no_such_page() -> Failure {
@@ -89,14 +109,9 @@ impl Visit<'_> {
         page.map(Into::into)
     }
 
-    /// A seat that may never make the call gets the status 403.
-    fn permit(&self, call: &Call) -> Routed<()> {
-        self.seat.permit(call).map_err(|error| Failure { status: 403, error })
-    }
-
     fn run(&self, call: impl Into<Call>) -> Routed<Reply> {
         let call = call.into();
-        self.permit(&call)?;
+        Failure::unless_permitted(self.seat, &call)?;
         self.backend.run(self.seat, call)
     }
 
@@ -117,8 +132,4 @@ impl Visit<'_> {
         let query = &self.http.query;
         Ok(query.value::<u32>("character")?.map(Who::from).or(query.text("who").map(Who::from)))
     }
-}
-
-fn no_such_part() -> Failure {
-    Failure::forbidden("this seat has no such part")
 }

@@ -16,7 +16,7 @@ impl Visit<'_> {
         let story: Story =
             self.get_as_player(Request::Story { range: LogRange::Last { most: LATEST, before: None } })?;
         let (view, fields) = (self.get_as_player(Request::Show)?, self.get_as_player(Request::Fields)?);
-        Ok(phone::page(&view, &self.own(&view, &fields, player)?, &story.entries, [fields.rerolls, player.overrules]))
+        Ok(phone::page(&view, &self.own(&view, &fields, player)?, &story.entries, &fields, player))
     }
 
     pub(super) fn phone_part(&self, part: &str, player: Player) -> Routed<Markup> {

@@ -89,7 +89,7 @@ impl Visit<'_> {
             "roll" => {
                 let with = Phrase { inputs, ..Phrase::default() };
                 let check = self.get::<Explained>(Request::Resolve { rule: id.to_owned(), with, in_steps: true });
-                or_complaint(check.map(|check| log::explanation(&check.explanation, check.answer.success)))
+                or_complaint(check.map(|check| log::explained(&check)))
             }
             _ => Err(no_such_page()),
         }
