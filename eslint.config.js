@@ -5,5 +5,5 @@ export default [
   { ignores: ["target/", "**/.venv/"] },
   js.configs.recommended,
   { files: ["bench/**", "tests/**"], languageOptions: { globals: globals.node } },
-  { files: ["src/**"], languageOptions: { globals: globals.browser } },
+  { files: ["crates/pages/assets/**"], languageOptions: { globals: globals.browser } },
 ];

@@ -39,7 +39,7 @@ test("a double tap rolls once, and the game master judges the roll", async () =>
 test("the party is asked: one taps, one throws real dice that explode, and one is rolled for", async () => {
   await gm.selectOption("#seen", { label: "everyone, with numbers" });
   await say(gm, "party fishing vs 6", "#ask");
-  await gm.selectOption("#seen", "");
+  await gm.selectOption("#seen", { label: "the book's choice" });
   await sees(bo, ".asked", /Fishing.*d10 \+ d8, \d+/);
   await ana.click(".asked");
   await sees(ana, "#last", "Ana: Fishing");
@@ -87,7 +87,7 @@ test("a player takes a procedure on and stops it", async () => {
   await sees(gm, NEWEST, "from 200 to 190");
 });
 
-test("a phone that was offline, and then every screen after a restart, misses nothing and doubles nothing", async () => {
+test("a phone that was offline, and every screen after a restart, misses nothing and doubles nothing", async () => {
   const before = (await entries(ana)).length;
   await ana.context().setOffline(true);
   await say(gm, "cyra tracking vs 5");
@@ -112,7 +112,7 @@ test("a phone that was offline, and then every screen after a restart, misses no
 
 test("sheets are edited by the game master, and by a player once allowed", async () => {
   await say(gm, "show bo");
-  const fishing = gm.locator("[data-who=Bo] [data-field=fishing]");
+  const fishing = gm.locator("[data-name=Bo] [data-field=fishing]");
   await fishing.fill("6");
   await fishing.press("Tab");
   await bo.getByRole("button", { name: "Fishing 6" }).waitFor();
@@ -148,8 +148,8 @@ test("a file of characters is imported, and a bad one says why not", async () =>
 });
 
 test("a check is made by clicking, and a skill is trained", async () => {
-  await gm.click("[data-part=who][data-name=Cyra]");
-  await gm.click("[data-part=skill][data-word=lock-picking]");
+  await gm.click("[data-part=who]:text-is('Cyra')");
+  await gm.click(`[data-part=skill][data-pick='"lock-picking"']`);
   await gm.fill("#against", "8");
   await sees(gm, "#preview", "Cyra: Lock Picking");
   await gm.click("#go");

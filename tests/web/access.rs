@@ -5,13 +5,14 @@ use tempfile::TempDir;
 
 use crate::support::{Table, each, rollbook};
 
-const GAME_MASTERS_OWN: [(&str, &str); 10] = [
+const GAME_MASTERS_OWN: [(&str, &str); 11] = [
     ("GET", "/part/table"),
     ("GET", "/part/picker"),
     ("GET", "/part/sheet?who=Grum"),
     ("GET", "/part/log"),
     ("GET", "/part/links"),
     ("GET", "/part/campaign"),
+    ("GET", "/part/remember?memory=attitude"),
     ("GET", "/api/preview?line=ana"),
     ("GET", "/api/export?name=campaign.json"),
     ("POST", "/api/import?name=sheets.csv"),
@@ -131,12 +132,13 @@ fn even_a_trusted_player_acts_only_as_their_own_character() {
     table.allow("Ana", true, true);
     table.gm.say("ask bo fishing vs 6");
     let entries = table.gm.log().len();
-    for line in ["bo fishing", "party fishing", "answer bo", "set bo fishing=1", "set campaign a=1", "stop bo"] {
+    for line in ["bo fishing", "party fishing", "answer bo", "set bo fishing=1", "stop bo"] {
         ana.try_line(line).refused(400, "only as their own character");
     }
     for line in ["wait 1h", "undo 2", "reveal", "amend +2", "add Zed", "remove grum", "me fishing --secret"] {
         ana.try_line(line).refused(403, "only the game master");
     }
+    ana.try_line("set campaign a=1").refused(403, "only the game master");
     ana.try_line("set me npc=true").refused(400, "only the fields of their sheet");
     ana.try_line("undo").refused(400, "no check yet");
     for name in ["grum", "zzzz"] {

@@ -23,7 +23,7 @@ fn one_link_that_asks_too_fast_is_refused_and_the_others_are_not() {
     let (ana, bo) = (table.seat("Ana"), table.seat("Bo"));
     for (hasty, path) in [(&ana, "/part/none"), (&table.stranger(), "/assets/icon.svg")] {
         let mut answers = (0..400).flat_map(|_| [(); 50].map(|()| hasty.open("GET", path, &[], b""))).map(Answer::read);
-        answers.find(|answer| answer.status == 429).expect("a refusal").refused(429, "too much is being asked");
+        answers.find(|answer| answer.status == 429).expect("a refusal").refused(429, "is being asked at once");
         bo.say("check me fishing");
     }
 }

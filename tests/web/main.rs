@@ -2,6 +2,7 @@
 #![cfg(feature = "cli")]
 
 mod access;
+mod api;
 mod campaigns;
 mod events;
 mod limits;

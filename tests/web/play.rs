@@ -78,7 +78,7 @@ fn the_command_bar_completes_and_foresees_without_recording() {
     assert_eq!(check["seen_by"], "Everyone will see how it goes, but not your numbers.");
     assert_eq!(preview("bo+fishing+vs+6+--secret")["checks"][0]["seen_by"], "Only you will know that it was rolled.");
     assert!(preview("bo+fishing+vs+zed")["refusal"].as_str().unwrap().contains("nobody is called"));
-    assert_eq!(table.gm.try_line("2d1+3").ok()["roll"]["total"], 5);
+    assert_eq!(table.gm.try_line("2d1+3").ok()["total"], 5);
     assert_eq!(table.gm.log().len(), entries);
 }
 

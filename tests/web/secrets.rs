@@ -19,6 +19,10 @@ const READINGS: [&str; 12] = [
     "/api/preview?line=",
 ];
 
+/// Questions that a player may try as commands, whether or not they are answered.
+const QUESTIONS: [&str; 8] =
+    ["show", "show foe", "show assassin", "show --memories", "log", "log foe", "luck foe", "odds me search vs foe"];
+
 /// In a scene, `[a|b]` is `a` in the first campaign and `b` in the second. A line that begins with `>` is the player's.
 const EARTHDAWN: &str = "
     add Foe --npc [social_defense=6 perception=12 charisma=10|social_defense=7 perception=13 charisma=13] daily_wage=5
@@ -67,7 +71,7 @@ const FLUID: &str = "
     ask mara awareness.listen vs [4|25] --blind
     > answer me
     foe athletics.jump --dice 3,4
-    [mara acrobatics.squeeze --secret --dice 1,2|]
+    [mara acrobatics.squeeze --secret --seed 1|]
     mara survival vs [8|11] --dice 7,7
     wait 10m
     mara search vs [10|11] --secret --dice 7,6
@@ -119,6 +123,10 @@ fn sent_to_player(book: &str, name: &str, scene: &str, second: bool) -> Vec<(Str
             None => _ = table.gm.say(&line),
         }
         sent.extend(READINGS.map(|path| (format!("{written}: {path}"), bytes(patiently(|| player.get(path))))));
+    }
+    for (path, line) in ["/api/command", "/api/command?html"].iter().flat_map(|path| QUESTIONS.map(|line| (path, line)))
+    {
+        sent.push((line.to_owned(), bytes(patiently(|| player.post(path, json!({ "line": line }))))));
     }
     // Revoking the seat ends its streams, after all that came before.
     table.gm.post("/api/seats", json!({ "do": "revoke", "name": name })).ok();
