@@ -40,6 +40,10 @@ impl App {
         };
         match sides.and_then(each) {
             Ok(checks) => preview.checks = checks,
+            // A mend's words are for a terminal. A page offers it as a button once the message is sent.
+            Err(refusal) if refusal.kind() == ErrorKind::Forbidden => {
+                preview.refusal = Some(refusal.cause().to_owned())
+            }
             Err(refusal) => preview.refusal = Some(refusal.to_string()),
         }
         Ok(preview)

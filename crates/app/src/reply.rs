@@ -82,7 +82,6 @@ replies! {
         Markdown(Markdown),
         Luck(Vec<Luck>),
         Skills(Skills),
-        #[serde(skip)]
         File(File),
         /// The reply has been written to the stream that was given for it.
         Streamed(Streamed),
@@ -271,9 +270,16 @@ pub struct Skills {
     pub skills: Vec<SkillButton>,
 }
 
+/// An export. Each is UTF-8, so in JSON it is `text`.
 #[derive(Debug)]
 pub struct File {
     pub bytes: Vec<u8>,
+}
+
+impl Serialize for File {
+    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_map([("text", String::from_utf8_lossy(&self.bytes))])
+    }
 }
 
 #[derive(Debug, Serialize)]

@@ -23,6 +23,13 @@ pub fn ids(group: &[Character]) -> Vec<u32> {
     group.iter().map(|one| one.id).collect()
 }
 
+/// Where all that is missing is the number to beat, naming a target is the way forward.
+fn asking_for_target(rule: &Rule, targets: &[Character], fault: Error) -> Error {
+    let is_to_beat = |name: &String| rule.number_to_beat().is_some_and(|input| input.name == name);
+    let is_missing = fault.kind() == ErrorKind::MissingInput && matches!(fault.inputs(), [input] if is_to_beat(input));
+    if is_missing && targets.is_empty() { fault.with_mends(vec![Mend::NameTarget]) } else { fault }
+}
+
 /// An attempt with its rule and its characters found, and none of its inputs.
 pub struct Casting<'a> {
     pub rule: &'a Rule,
@@ -65,10 +72,10 @@ impl BoundCheck {
         rule.bind_in(self.cast(rule), inputs, &mut NothingKnown)
     }
 
-    /// Adds the ways past one of the game's refusals: waiting until what lies behind it ends, or overruling it.
-    pub(crate) fn with_ways_past(&self, refusal: Error) -> Error {
+    /// Adds the ways past a rule's refusal. For a limit or a ban, those are waiting until it ends, or overruling it.
+    pub(crate) fn with_ways_past(&self, rule: &Rule, refusal: Error) -> Error {
         if refusal.kind() != ErrorKind::Forbidden {
-            return refusal;
+            return asking_for_target(rule, &self.targets, refusal);
         }
         let behind = self.waits.iter().filter(|(input, ..)| refusal.inputs().iter().any(|named| named == input));
         let soonest = behind.min_by_key(|(_, order, _)| *order).map(|(.., wait)| wait.clone());
@@ -121,14 +128,9 @@ impl<'a> Campaign<'a> {
             whole: how.whole,
             ..BoundCheck::default()
         };
-        let lacks_opposition = |fault: &Error| {
-            let is_to_beat = |name: &String| rule.number_to_beat().is_some_and(|input| input.name == name);
-            let is_missing = fault.kind() == ErrorKind::MissingInput && casting.targets.is_empty();
-            is_missing && matches!(fault.inputs(), [input] if is_to_beat(input))
-        };
         let mut bound = InputResolver::new(self, rule, asker, bound)
             .resolve(given)
-            .map_err(|fault| if lacks_opposition(&fault) { fault.with_mends(vec![Mend::NameTarget]) } else { fault })?;
+            .map_err(|fault| asking_for_target(rule, &casting.targets, fault))?;
         bound.hidden.retain(|_| !how.shown);
         Ok(bound)
     }

@@ -136,7 +136,7 @@ impl BoundCheck {
         let play = |dice: &mut ReplayDice, earlier: Vec<Throw>, pauses, stop| {
             dice.begin(earlier);
             play_in_steps(rule, frame.clone(), dice, &Options { pauses, stop }, &hidden)
-                .map_err(|refusal| self.with_ways_past(refusal))
+                .map_err(|refusal| self.with_ways_past(rule, refusal))
         };
         let mut number = resume.stage;
         let (mut played, mut explanation) = play(dice, resume.throws.clone(), Some(number), resume.stop)?;

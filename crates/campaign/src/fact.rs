@@ -183,7 +183,7 @@ impl Fact {
     }
 
     /// What is left to store. The players' version is dropped once it is the same as the truth.
-    pub(crate) fn to_store(mut self) -> Option<Self> {
+    pub(crate) fn into_stored(mut self) -> Option<Self> {
         self.known.take_if(|known| known.value == self.value && known.timed == self.timed);
         Some(self).filter(|fact| !fact.holds_nothing() || fact.known.is_some())
     }

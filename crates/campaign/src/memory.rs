@@ -1,6 +1,7 @@
 //! Changing facts, and the game master's word on a memory.
 
 use rollbook_engine::program::{KeyKind, Memory};
+use rollbook_engine::value::exact::from_printed;
 use rollbook_engine::wording::{folded, listed, quoted, suggestion};
 use rollbook_engine::{Error, ErrorKind, Kind, Result, Value, refuse};
 use smol_str::SmolStr;
@@ -43,7 +44,7 @@ impl<'a> Campaign<'a> {
     }
 
     pub(crate) fn store(&mut self, key: &Key, fact: Fact) -> Result<()> {
-        self.put_or_clear(key.clone(), fact.to_store().map(Into::into))
+        self.put_or_clear(key.clone(), fact.into_stored().map(Into::into))
     }
 
     /// Gives a remark if the edit did not fit as it was.
@@ -86,7 +87,7 @@ impl<'a> Campaign<'a> {
         let (usual, now) = (memory.and_then(|memory| memory.lasting), self.clock()?);
         let end = span.map(|span| span.end(now)).or_else(|| usual.map(|(lasting, amount)| now.end_of(lasting, amount)));
         end.iter().for_each(|_| self.depend_on(&Key::Clock));
-        self.edit(key, &Edit { end, ..Edit::lasting(Change::Set, value) }, None, audience, Fit::Refuse)?;
+        self.edit(key, &Edit { end, ..Edit::lasting(Change::Set, from_printed(value)) }, None, audience, Fit::Refuse)?;
         self.state_of(key)
     }
 

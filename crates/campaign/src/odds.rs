@@ -82,7 +82,7 @@ impl CheckOdds {
         let bound = self.checks[&combination(&self.steering, cell)].as_ref().map_err(Clone::clone)?;
         let mut inputs = bound.inputs.clone();
         axes.iter().for_each(|name| inputs.set(name, cell[name].clone()));
-        odds::of_rule(rule, &bound.frame(rule, &inputs)?, work).map_err(|refusal| bound.with_ways_past(refusal))
+        odds::of_rule(rule, &bound.frame(rule, &inputs)?, work).map_err(|refusal| bound.with_ways_past(rule, refusal))
     }
 
     /// What was looked up alike for every cell.

@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 use rollbook_engine::program::{Input, KeyKind};
+use rollbook_engine::value::exact::from_printed;
 use rollbook_engine::wording::{listed, nearest, quoted};
 use rollbook_engine::{Error, ErrorKind, Result, Value, refuse};
 use smol_str::SmolStr;
@@ -72,6 +73,7 @@ impl<'a> Campaign<'a> {
 
     /// Sets a place. One that has this value already keeps its timed changes.
     pub fn write_in(&mut self, id: u32, name: &str, value: Value) -> Result<()> {
+        let value = from_printed(value);
         match self.place(id, name)? {
             (key, input)
                 if self.get::<Fact>(&key)?.is_some_and(|own| input.accept(&own.value).as_ref() == Ok(&value)) =>

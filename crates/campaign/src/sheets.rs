@@ -1,6 +1,7 @@
 //! Adding, changing and removing characters.
 
 use rollbook_engine::program::Input;
+use rollbook_engine::value::exact::from_printed;
 use rollbook_engine::wording::{is_plain, quoted, signed_number};
 use rollbook_engine::{Kind, Named, Result, Value, refuse};
 use unicode_normalization::UnicodeNormalization;
@@ -90,7 +91,11 @@ impl Campaign<'_> {
                 "" if is_empty => self.overrule(&key, Value::Null, None, Audience::Everyone)?,
                 "" => self.overrule(&key, input.accept(&value)?, None, Audience::Everyone)?,
                 sign => {
-                    let amount = value.as_str().and_then(Value::parse_number).unwrap_or(value);
+                    let amount = from_printed(value.as_str().and_then(Value::parse_number).unwrap_or(value));
+                    if matches!(input.kind, Kind::Number { .. }) && amount.ratio().is_err() {
+                        let amount = quoted(&amount.to_string());
+                        refuse!(BadInput, "`{typed}=` takes a number such as 2 or 0.5, and not {amount}");
+                    }
                     let edit = Edit::lasting(if sign == "+" { Change::Add } else { Change::Subtract }, amount);
                     self.edit(&key, &edit, None, Audience::Everyone, Fit::Refuse)?;
                     self.state_of(&key)?

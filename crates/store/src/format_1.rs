@@ -9,7 +9,7 @@ use rollbook_campaign::stored::{
     Telling, Tells, Visibility,
 };
 use rollbook_campaign::{Attempt, Ledger, Manner, Phrase, Who};
-use rollbook_engine::play::{Headline, MarkedExplanation, MarkedStep, Step, Throw};
+use rollbook_engine::play::{Explanation, Headline, MarkedExplanation, MarkedStep, Step, Throw};
 use rollbook_engine::program::Input;
 use rollbook_engine::value::exact::{self, Exact};
 use rollbook_engine::wording::signed_number;
@@ -17,9 +17,6 @@ use rollbook_engine::{Answer, Book, Error, ErrorKind, Inputs, Kind, Library, Res
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
-
-/// A float with more decimal places than this was a fraction such as 1/3, and not a number that someone typed.
-const TYPED_BOTTOM: i64 = 1_000_000_000;
 
 #[derive(Deserialize)]
 struct OldEntry {
@@ -176,10 +173,13 @@ impl Converter {
         let (names, rest) = untitled.split_at(untitled.len() - bound.task().len());
         bound.title = heading.strip_prefix(names).and_then(|title| title.strip_suffix(rest)).unwrap_or(heading).into();
         let lines = answer.explanation.get(1 + bound.origins.len()..answer.explanation.len() - 1).unwrap_or_default();
+        let (headline, consequence) = if paused { (Headline::Sentence(result.clone()), None) } else { in_two(result) };
+        let (mut steps, hidden) = (steps(lines, &open.steps, throws), open.result != *result);
+        steps.extend(consequence.map(|step| MarkedStep { step, hidden }));
         let explanation = MarkedExplanation {
-            steps: steps(lines, &open.steps, throws),
-            headline: Headline::Sentence(result.clone()),
-            open_headline: (open.result != *result).then_some(Headline::Sentence(open.result)),
+            steps,
+            headline,
+            open_headline: hidden.then_some(Headline::Sentence(open.result)),
             total_is_hidden: open.total != answer.total,
         };
         operations.retain(|effect| effect.hidden || bound.visibility != Visibility::Open);
@@ -237,16 +237,9 @@ fn exactly(value: Value, input: Option<&Input>) -> Value {
         return value.as_str().and_then(|text| text.strip_prefix('#')?.parse().ok()).map_or(value, Value::Character);
     }
     // A float with too many places for a fraction has been read as text.
-    let float = match &value {
-        Value::Fraction(ratio) if *ratio.denom() > TYPED_BOTTOM => value.to_string().parse().ok(),
-        Value::Text(text)
-            if input.is_some_and(|input| matches!(input.kind, Kind::Number { .. })) && text.len() > 18 =>
-        {
-            text.parse().ok()
-        }
-        _ => None,
-    };
-    float.and_then(|float: f64| Ratio::approximate_float(float)).map_or(value, Value::from)
+    let is_number = input.is_some_and(|input| matches!(input.kind, Kind::Number { .. }));
+    let float = value.as_str().filter(|text| is_number && text.len() > 18).and_then(|text| text.parse::<f64>().ok());
+    float.and_then(Ratio::approximate_float).map_or_else(|| exact::from_printed(value), Value::from)
 }
 
 fn fact(old: Fact, input: Option<&Input>) -> Fact {
@@ -281,6 +274,19 @@ fn phrase(words: &[String]) -> Phrase {
         }
     }
     phrase
+}
+
+/// A result's line as its outcome and what follows it, if those make the same line again.
+fn in_two(result: &str) -> (Headline, Option<Step>) {
+    let (outcome, rest) = result.split_at(result.find([':', '.']).unwrap_or(result.len()));
+    let rest = rest.strip_prefix(": ").and_then(|clauses| clauses.strip_suffix('.')).or(rest.strip_prefix(". "));
+    let steps = rest.map(|rest| Step::Consequence(rest.to_owned())).into_iter().collect();
+    let mut parted = Explanation { title: String::new(), steps, headline: Headline::Outcome(outcome.to_owned()) };
+    if parted.result() == result {
+        (parted.headline, parted.steps.pop())
+    } else {
+        (Headline::Sentence(result.into()), None)
+    }
 }
 
 /// Each line as a step, with each throw at the line that told of it. `open` has the lines that players saw.

@@ -143,7 +143,7 @@ impl Ledger for Sqlite<'_> {
     }
 
     fn due(&self, by: i64, most: usize) -> Result<Vec<(Key, Held)>> {
-        self.keys("SELECT key, held FROM keys WHERE due <= ? ORDER BY due, id LIMIT ?", [by, signed(most)])
+        self.keys("SELECT key, held FROM keys WHERE due <= ? ORDER BY due, key LIMIT ?", [by, signed(most)])
     }
 
     fn entry(&self, id: u64) -> Result<Option<Entry>> {

@@ -17,9 +17,14 @@ pub fn table_notes(book: &Book, rules: &[&Rule]) -> Result<Vec<String>> {
     ];
     let mut notes = Vec::new();
     for (role, loss, rules) in needs {
-        // Where the rest of the book has the role, a rule that has no input left to play it is meant to be so.
+        // Where most of a book's rules have the role, the others are meant to be as they are.
+        if 2 * rules.len() < rolled.len() {
+            continue;
+        }
+        // So is a rule that has no input left to play the role, unless the whole game lacks it.
         let is_all = rules.len() == rolled.len() && book.parent().is_none();
-        let rules: Vec<_> = rules.into_iter().filter(|rule| is_all || spare_inputs(rule).next().is_some()).collect();
+        let is_lacking = |rule: &&Rule| is_all || spare_inputs(rule).next().is_some();
+        let rules: Vec<_> = rules.into_iter().filter(is_lacking).collect();
         notes.extend((!rules.is_empty()).then(|| format!("{}: {loss}; {}", names(&rules), mend(role, &rules))));
     }
     let unfilled = lacking(|rule| rule.input_for(Role::Rank).is_none_or(|rank| rank.source.is_some()));
@@ -53,8 +58,9 @@ fn spare_inputs(rule: &Rule) -> impl Iterator<Item = &str> {
 fn mend(role: Role, rules: &[&Rule]) -> String {
     let spare: indexmap::IndexSet<_> = rules.iter().flat_map(|rule| spare_inputs(rule)).map(quoted).collect();
     let name = role.name();
-    if spare.is_empty() {
-        return format!("add an input `{name}`, or name another with `role {name} = INPUT`");
-    }
-    format!("if {} is one, say so with `role {name} = INPUT`", some_of(&Vec::from_iter(spare), NAMED, "or"))
+    let mut mend = format!("add an input `{name}`, or name another with `role {name} = INPUT`");
+    mend.extend(
+        (!spare.is_empty()).then(|| format!(" (still free: {})", some_of(&Vec::from_iter(spare), NAMED, "and"))),
+    );
+    mend
 }

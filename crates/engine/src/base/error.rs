@@ -57,11 +57,12 @@ impl Error {
     }
 
     #[cold]
-    pub fn syntax(span: Span, message: impl Into<String>) -> Self {
+    pub(crate) fn syntax(span: Span, message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Syntax, message).at(span)
     }
 
     /// Advice in words, such as a near miss.
+    #[doc(hidden)]
     pub fn with_hint(mut self, hint: impl Into<String>) -> Self {
         self.0.hint = Some(hint.into()).filter(|hint| !hint.is_empty());
         self.0.mends.clear();
@@ -69,6 +70,7 @@ impl Error {
     }
 
     /// The mends take the hint's place, which then gives them in words.
+    #[doc(hidden)]
     pub fn with_mends(self, mends: Vec<Mend>) -> Self {
         let mut mended = self.with_hint(mend::in_words(&mends));
         mended.0.mends = mends;
@@ -76,23 +78,26 @@ impl Error {
     }
 
     /// Puts where it happened before the cause.
+    #[doc(hidden)]
     pub fn within(mut self, place: &str) -> Self {
         self.0.message = format!("{place}: {}", self.0.message);
         self
     }
 
+    #[doc(hidden)]
     pub fn about(mut self, inputs: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.0.inputs = inputs.into_iter().map(Into::into).collect();
         self
     }
 
     /// The innermost span is the most exact, so the first one set stays.
+    #[doc(hidden)]
     pub fn at(mut self, span: Span) -> Self {
         self.0.span.get_or_insert(span);
         self
     }
 
-    pub fn located(mut self, locate: impl FnOnce(Span) -> Option<Place>) -> Self {
+    pub(crate) fn located(mut self, locate: impl FnOnce(Span) -> Option<Place>) -> Self {
         if self.0.place.is_none() {
             self.0.place = self.0.span.and_then(locate);
         }

@@ -31,6 +31,7 @@ pub struct Place {
 }
 
 impl Place {
+    #[doc(hidden)]
     pub fn new(file: Option<&str>, text: &str, range: Range<usize>) -> Self {
         let start = text[..text.floor_char_boundary(range.start)].trim_end_matches('\r').len();
         let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);

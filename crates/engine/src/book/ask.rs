@@ -27,6 +27,7 @@ impl Rule {
         self.odds_within(inputs, limits::ODDS_WORK)
     }
 
+    #[doc(hidden)]
     pub fn odds_within(&self, inputs: &Inputs, work: u64) -> Result<Odds> {
         odds::of_rule(self, &self.bind(inputs)?, work)
     }

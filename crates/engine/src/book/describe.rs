@@ -23,6 +23,7 @@ pub struct Description {
     /// The title with the game's name.
     pub heading: String,
     /// The game's name.
+    #[doc(hidden)]
     pub game: SmolStr,
     /// What it does, a paragraph an entry.
     pub about: Vec<String>,
@@ -38,6 +39,7 @@ pub struct Description {
     pub example: Vec<String>,
     /// The same, by name.
     #[serde(skip)]
+    #[doc(hidden)]
     pub example_inputs: Inputs,
     /// Whether the game master rolls it unseen.
     pub secret: bool,
@@ -72,6 +74,7 @@ pub struct InputDescription {
 
 impl InputDescription {
     /// Whether a rule's page gives only its name, and leaves the rest to the book's page.
+    #[doc(hidden)]
     pub fn is_brief(&self) -> bool {
         self.common && !self.required
     }

@@ -19,7 +19,7 @@ impl Rule {
         Ok(self.examples.len())
     }
 
-    pub fn run_example(&self, example: &Example) -> Result<()> {
+    pub(crate) fn run_example(&self, example: &Example) -> Result<()> {
         let fault = |message: String| self.locate(Error::syntax(example.span, message));
         let answer = self
             .check(&example.given(), &mut HandThrown::new(&example.dice))

@@ -61,6 +61,7 @@ impl Expression {
         self.odds_within(limits::ODDS_WORK)
     }
 
+    #[doc(hidden)]
     pub fn odds_within(&self, work: u64) -> Result<Odds> {
         odds::of_formula(&self.formula, work).map_err(|fault| locate(&self.text, fault))
     }

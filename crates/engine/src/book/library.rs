@@ -50,6 +50,7 @@ impl Library {
     }
 
     /// Adds a book that is known to compile, and leaves each rule until it is needed.
+    #[doc(hidden)]
     pub fn shelve(&mut self, id: &str, files: Vec<(String, String)>) -> Result<()> {
         let id = folded(id, "-");
         if !id.starts_with(|first: char| first.is_ascii_lowercase())
@@ -73,21 +74,25 @@ impl Library {
     }
 
     /// The book that these files extend, which must be added before them.
+    #[doc(hidden)]
     pub fn parent_of(files: &[(String, String)]) -> Result<Option<String>> {
         Ok(Contents::parent_of(&texts(files))?.map(String::from))
     }
 
     /// The files that a book was added from; none for a built-in book.
+    #[doc(hidden)]
     pub fn files_of(&self, id: &str) -> Option<&[(String, String)]> {
         self.shelves.iter().find(|shelf| shelf.id == id)?.files.as_deref()
     }
 
     /// These books, and those of another library that have other ids.
+    #[doc(hidden)]
     pub fn with_books_of(&self, other: &Self) -> Self {
         let others = other.shelves.iter().filter(|shelf| !self.has_book(&shelf.id));
         Self { shelves: self.shelves.iter().chain(others).cloned().collect() }
     }
 
+    #[doc(hidden)]
     pub fn has_book(&self, id: &str) -> bool {
         self.ids().any(|own| same_name(own, id))
     }

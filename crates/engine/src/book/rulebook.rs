@@ -12,6 +12,7 @@ pub type Files = Vec<(String, Cow<'static, str>)>;
 /// One game's rules. Each is compiled when it is first asked for.
 #[derive(Debug)]
 pub struct Book {
+    #[doc(hidden)]
     pub contents: Contents,
     rules: Vec<OnceLock<Box<Rule>>>,
     sheet: OnceLock<Sheet>,
@@ -56,15 +57,18 @@ impl Book {
     }
 
     /// As [`Book::rule`], but with no refusal where there is none.
+    #[doc(hidden)]
     pub fn find_rule(&self, name: &str) -> Result<Option<&Rule>> {
         self.find_loosely(name).map(|index| self.compiled(index)).transpose()
     }
 
+    #[doc(hidden)]
     pub fn rule_names(&self) -> impl Iterator<Item = &str> {
         self.contents.names(Space::Rule)
     }
 
     /// What each key of a memory can be, from what the rules give it. This compiles every rule.
+    #[doc(hidden)]
     pub fn key_kinds(&self, name: &str, memory: &Memory) -> Result<Vec<KeyKind>> {
         let mut kinds = vec![None; memory.keys.len()];
         for rule in self.rules() {
@@ -77,7 +81,7 @@ impl Book {
         Ok(kinds.into_iter().map(|kind| kind.unwrap_or(KeyKind::Either)).collect())
     }
 
-    pub fn compiled(&self, index: usize) -> Result<&Rule> {
+    pub(crate) fn compiled(&self, index: usize) -> Result<&Rule> {
         if let Some(rule) = self.rules[index].get() {
             return Ok(rule);
         }
@@ -85,7 +89,7 @@ impl Book {
         Ok(self.rules[index].get_or_init(|| Box::new(rule)))
     }
 
-    pub fn find_loosely(&self, name: &str) -> Option<usize> {
+    pub(crate) fn find_loosely(&self, name: &str) -> Option<usize> {
         let name = folded(name, "-");
         self.contents.find(Space::Rule, &name).or_else(|| {
             // An old name stands for the whole rule, or for the skill in any of its uses.
@@ -95,6 +99,7 @@ impl Book {
         })
     }
 
+    #[doc(hidden)]
     pub fn unknown_rule(&self, name: &str) -> Error {
         let hint = match nearest(name, self.contents.names(Space::Rule)) {
             Some(near) => format!("did you mean `{}/{near}`?", self.id()),
@@ -103,6 +108,7 @@ impl Book {
         Error::new(ErrorKind::UnknownName, format!("{} has no rule {}", self.title(), quoted(name))).with_hint(hint)
     }
 
+    #[doc(hidden)]
     pub fn sheet(&self) -> Result<&Sheet> {
         if let Some(sheet) = self.sheet.get() {
             return Ok(sheet);
@@ -112,7 +118,7 @@ impl Book {
     }
 
     /// Whether this book wrote or changed anything that the rule is made from.
-    pub fn touches(&self, rule: &Rule) -> bool {
+    pub(crate) fn touches(&self, rule: &Rule) -> bool {
         rule.uses
             .iter()
             .flat_map(|&index| self.contents.entries[index].texts())

@@ -32,6 +32,7 @@ impl Book {
     }
 
     /// The names that [`Book::source`] takes, as comments.
+    #[doc(hidden)]
     pub fn names(&self) -> String {
         let declared =
             self.contents.entries.keys().enumerate().filter(|(_, key)| !matches!(key.0, Space::Heading | Space::Role));

@@ -98,7 +98,7 @@ impl Rule {
         let mut seen: Vec<_> = self.odds(inputs)?.outcomes.iter().map(|outcome| outcome.0.into()).collect();
         // Odds never stop at a pause, so those endings have to be played.
         for pauses in PAUSES_PASSED.into_iter().filter(|_| self.can_pause()) {
-            let stopping = Options { pauses: Some(pauses), stop: true, ..Options::default() };
+            let stopping = Options { pauses: Some(pauses), stop: true };
             seen.push(play(self, self.bind(inputs)?, dice, &stopping)?.answer.outcome);
         }
         // Some endings need a campaign's characters. These have no sheets, so a fault here would prove nothing.

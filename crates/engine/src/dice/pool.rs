@@ -10,15 +10,17 @@ use crate::base::limits;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Pool {
     /// Largest die first, which is the order in which they are thrown.
-    pub terms: SmallVec<[Term; 1]>,
-    pub offset: i64,
+    pub(crate) terms: SmallVec<[Term; 1]>,
+    pub(crate) offset: i64,
 }
 
 impl Pool {
+    #[doc(hidden)]
     pub fn of(term: Term) -> Self {
         Self { terms: smallvec![term], offset: 0 }
     }
 
+    #[doc(hidden)]
     pub fn joined(&self, other: &Pool) -> Result<Self> {
         let mut pool = self.shifted(other.offset)?;
         for term in &other.terms {
@@ -36,7 +38,7 @@ impl Pool {
         Ok(pool)
     }
 
-    pub fn shifted(&self, by: i64) -> Result<Self> {
+    pub(crate) fn shifted(&self, by: i64) -> Result<Self> {
         // Far inside i64, so that adding the faces cannot overflow.
         match self.offset.checked_add(by).filter(|offset| offset.unsigned_abs() < 1 << 60) {
             Some(offset) => Ok(Self { terms: self.terms.clone(), offset }),
@@ -45,16 +47,18 @@ impl Pool {
     }
 
     /// The dice that a player picks up, with nothing added to them.
+    #[doc(hidden)]
     pub fn picked_up(&self) -> String {
         format!("{:#}", Self { offset: 0, ..self.clone() })
     }
 
+    #[doc(hidden)]
     pub fn count(&self) -> i64 {
         self.terms.iter().map(|term| term.count as i64).sum()
     }
 
     /// The total if every die shows its lowest or its highest face, and none is thrown again.
-    pub fn extreme(&self, highest: bool) -> i64 {
+    pub(crate) fn extreme(&self, highest: bool) -> i64 {
         let of_term = |term: &Term| {
             let face = if highest { term.die.highest } else { term.die.lowest };
             match &term.modifiers {

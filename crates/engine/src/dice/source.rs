@@ -17,7 +17,7 @@ pub struct Die {
 }
 
 impl Die {
-    pub const FATE: Die = Die { lowest: -1, highest: 1 };
+    pub(crate) const FATE: Die = Die { lowest: -1, highest: 1 };
 
     /// How many faces it has.
     pub fn sides(self) -> u32 {
@@ -149,6 +149,7 @@ impl<'a> HandThrown<'a> {
     }
 
     /// The throw at which the faces ran out, if they did.
+    #[doc(hidden)]
     pub fn owed(&self) -> Option<Wanted> {
         self.owed
     }

@@ -86,8 +86,6 @@ impl Planner<'_> {
     /// Plans the statements into `steps`. False if they always break, stop or refuse, so that what follows is
     /// unreachable.
     fn add<'a>(&mut self, statements: &'a [Statement], steps: &mut Vec<PlannedStep<'a>>) -> bool {
-        use {PlannedAction as Action, PlannedExpr as Term};
-
         for Statement { act, span } in statements {
             let action = match act {
                 &Act::Set(slot, ref value) => {
@@ -95,32 +93,32 @@ impl Planner<'_> {
                     self.known[slot] = value.expr.constant().cloned();
                     let is_output = outputs(self.rule).any(|output| output == slot);
                     self.shifts.set(slot, &value.expr, is_output, *span);
-                    Action::Set { slot, value, needed: false }
+                    PlannedAction::Set { slot, value, needed: false }
                 }
                 Act::If(_, then, otherwise) if only_words(then) && only_words(otherwise) => continue,
                 Act::If(condition, then, otherwise) => match self.term(condition) {
-                    Term { expr: Expr::Const(known), .. }
+                    PlannedExpr { expr: Expr::Const(known), .. }
                         if self.add(if known.holds() { then } else { otherwise }, steps) =>
                     {
                         continue;
                     }
-                    Term { expr: Expr::Const(_), .. } => return false,
+                    PlannedExpr { expr: Expr::Const(_), .. } => return false,
                     condition => self.branches(condition, then, otherwise),
                 },
                 &Act::For(slot, ref list, ref body) => match self.term(list) {
-                    Term { expr: Expr::Const(list), .. } if list.entries().is_empty() => continue,
+                    PlannedExpr { expr: Expr::Const(list), .. } if list.entries().is_empty() => continue,
                     list => self.looped(Some((slot, list)), body),
                 },
                 Act::Repeat(body) => self.looped(None, body),
-                Act::Break => Action::Break,
-                Act::Stop => Action::Stop,
-                Act::Refuse { text, .. } => Action::Refuse(act, self.term(text)),
+                Act::Break => PlannedAction::Break,
+                Act::Stop => PlannedAction::Stop,
+                Act::Refuse { text, .. } => PlannedAction::Refuse(act, self.term(text)),
                 &Act::Need(slot) if self.known[slot].as_ref().is_some_and(Value::is_null) => {
-                    Action::Refuse(act, self.term(&Expr::NULL))
+                    PlannedAction::Refuse(act, self.term(&Expr::NULL))
                 }
                 Act::Need(_) | Act::Say(_) | Act::Tell(..) | Act::Remember(_) | Act::Pause { .. } => continue,
             };
-            let ends = matches!(action, Action::Break | Action::Stop | Action::Refuse(..));
+            let ends = matches!(action, PlannedAction::Break | PlannedAction::Stop | PlannedAction::Refuse(..));
             steps.push(PlannedStep { action, span: *span, after: Liveness::default() });
             if ends {
                 return false;

@@ -20,7 +20,7 @@ pub struct Options {
 
 pub fn play<'a>(rule: &'a Rule, frame: Vec<Value>, dice: &mut dyn DiceSource, options: &Options) -> Result<Played<'a>> {
     let mut run = Run::new(rule, frame, dice, *options, None);
-    run.to_end().and_then(|(headline, pause)| run.into_played(headline, pause)).map_err(|fault| rule.locate(fault))
+    run.play_out().and_then(|(headline, pause)| run.into_played(headline, pause)).map_err(|fault| rule.locate(fault))
 }
 
 /// As [`play`], with the explanation as typed steps too, each marked as open or hidden.
@@ -32,7 +32,7 @@ pub fn play_in_steps<'a>(
     hidden: &Hidden,
 ) -> Result<(Played<'a>, MarkedExplanation)> {
     let mut run = Run::new(rule, frame, dice, *options, Some(hidden));
-    let played = run.to_end().and_then(|(headline, pause)| {
+    let played = run.play_out().and_then(|(headline, pause)| {
         let explanation = run.marked_explanation(&headline, pause.is_some());
         Ok((run.into_played(headline, pause)?, explanation))
     });
@@ -261,7 +261,7 @@ impl<'a: 'r, 'r> Run<'a, 'r> {
         Ok(())
     }
 
-    fn to_end(&mut self) -> Result<(Headline, Option<Pause<'a>>)> {
+    fn play_out(&mut self) -> Result<(Headline, Option<Pause<'a>>)> {
         let rule = self.rule;
         self.narrator.lines.push(rule.heading.clone());
         rule.house_rules.iter().try_for_each(|change| self.narrator.add(Step::HouseRule(change.clone())))?;

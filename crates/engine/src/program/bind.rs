@@ -19,21 +19,25 @@ impl Supplier for NothingKnown {
 }
 
 impl Rule {
+    #[doc(hidden)]
     pub fn input(&self, name: &str) -> Option<&Input> {
         self.inputs.iter().find(|input| same_name(&input.name, name))
     }
 
     /// Whether several values are given to an input that takes one.
+    #[doc(hidden)]
     pub fn is_swept(&self, name: &str, given: &Value) -> bool {
         let several =
             given.as_str().map_or(matches!(given, Value::List(_)), |text| text.contains(',') || text.contains(".."));
         several && self.input(name).is_some_and(|input| !matches!(input.kind, Kind::List { .. } | Kind::Character))
     }
 
+    #[doc(hidden)]
     pub fn sweeps(&self, inputs: &Named<Value>) -> bool {
         inputs.iter().any(|(name, given)| self.is_swept(name, given))
     }
 
+    #[doc(hidden)]
     pub fn known_input(&self, name: &str) -> Result<&Input> {
         self.input(name).ok_or_else(|| {
             let hint = match nearest(name, self.inputs.iter().map(|input| input.name.as_str())) {
@@ -44,15 +48,17 @@ impl Rule {
         })
     }
 
-    pub fn empty_frame(&self) -> Vec<Value> {
+    pub(crate) fn empty_frame(&self) -> Vec<Value> {
         std::iter::repeat_with(Value::default).take(self.slot_names.len()).collect()
     }
 
     /// A frame with every input in its slot.
+    #[doc(hidden)]
     pub fn bind(&self, given: &Named<Value>) -> Result<Vec<Value>> {
         self.bind_in(self.empty_frame(), given, &mut NothingKnown)
     }
 
+    #[doc(hidden)]
     pub fn bind_in(
         &self,
         mut frame: Vec<Value>,

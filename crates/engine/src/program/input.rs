@@ -87,10 +87,12 @@ impl Kind {
         }
     }
 
+    #[doc(hidden)]
     pub fn entry(&self) -> &Kind {
         if let Self::List { of } = self { of } else { self }
     }
 
+    #[doc(hidden)]
     pub fn example(&self) -> String {
         match self {
             Self::Number { least, most, .. } => 6.max(least.unwrap_or(0)).min(most.unwrap_or(i64::MAX)).to_string(),

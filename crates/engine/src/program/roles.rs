@@ -38,11 +38,13 @@ impl Role {
 
 #[doc(hidden)]
 impl Rule {
+    #[doc(hidden)]
     pub fn input_for(&self, role: Role) -> Option<&Input> {
         self.inputs.iter().find(|input| input.role == Some(role))
     }
 
     /// The input that `vs NUMBER` gives.
+    #[doc(hidden)]
     pub fn number_to_beat(&self) -> Option<&Input> {
         self.input_for(Role::Difficulty).or_else(|| self.input_for(Role::OpponentResult))
     }
@@ -50,6 +52,8 @@ impl Rule {
 
 /// Whether a throw is the actor's own. Unless the book says, it is if it has no label, or one that ends in a count.
 pub fn is_own_throw(label: &Value, whose: &Value) -> bool {
-    let ends_in_count = |label: &str| label.rsplit(' ').next().is_some_and(|last| last.parse::<u64>().is_ok());
+    let ends_in_count = |label: &str| {
+        label.rsplit(' ').next().is_some_and(|last| !last.is_empty() && last.bytes().all(|byte| byte.is_ascii_digit()))
+    };
     whose.as_str().map_or_else(|| label.as_str().is_none_or(ends_in_count), |whose| whose == "own")
 }

@@ -29,38 +29,48 @@ pub mod slots {
 #[derive(Debug)]
 pub struct Rule {
     pub id: SmolStr,
+    #[doc(hidden)]
     pub skill: SmolStr,
     pub title: SmolStr,
     /// "Fishing (Earthdawn)"
+    #[doc(hidden)]
     pub heading: String,
     pub(crate) game: SmolStr,
-    pub name_span: Span,
+    pub(crate) name_span: Span,
+    #[doc(hidden)]
     pub prose: Span,
     pub inputs: Vec<Input>,
     /// The inputs' places, each after those that its default or source reads.
+    #[doc(hidden)]
     pub input_order: Vec<usize>,
     pub body: Vec<Statement>,
-    pub slot_names: Vec<SmolStr>,
+    pub(crate) slot_names: Vec<SmolStr>,
     /// Slots whose sums are told term by term.
-    pub itemised: Vec<bool>,
+    pub(crate) itemised: Vec<bool>,
     /// Slots that players may know even where hidden numbers made them.
+    #[doc(hidden)]
     pub open: Vec<bool>,
     pub outcomes: Vec<SmolStr>,
     /// Where each outcome first stands in the book.
-    pub outcomes_written: std::sync::Arc<[(SmolStr, Span)]>,
+    pub(crate) outcomes_written: std::sync::Arc<[(SmolStr, Span)]>,
+    #[doc(hidden)]
     pub values: Vec<Output>,
     pub headline: Option<Expr>,
+    #[doc(hidden)]
     pub marks: Vec<Mark>,
     pub examples: Vec<Example>,
+    #[doc(hidden)]
     pub secret: bool,
     pub retired: Option<SmolStr>,
     /// What this rule uses that a table's own book has replaced.
+    #[doc(hidden)]
     pub house_rules: Vec<String>,
     /// The places among its book's entries of all that it is made from, itself first.
+    #[doc(hidden)]
     pub uses: Vec<usize>,
     /// What each look-up or `remember` gives a memory as its keys.
     pub(crate) memory_keys: Vec<(SmolStr, Vec<KeyKind>)>,
-    pub sources: std::sync::Arc<Sources>,
+    pub(crate) sources: std::sync::Arc<Sources>,
 }
 
 impl Rule {
@@ -70,11 +80,13 @@ impl Rule {
     }
 
     /// Its id within its book.
+    #[doc(hidden)]
     pub fn name(&self) -> &str {
         self.id.split_once('/').map_or(&self.id, |(_, name)| name)
     }
 
     /// A frame that knows who and what a check is about, and none of its inputs.
+    #[doc(hidden)]
     pub fn cast(&self, actors: &[u32], targets: &[u32], subject: Option<&str>, forced: bool) -> Vec<Value> {
         let mut frame = self.empty_frame();
         for (group, first, all) in [(actors, slots::ACTOR, slots::ACTORS), (targets, slots::TARGET, slots::TARGETS)] {
@@ -90,25 +102,27 @@ impl Rule {
         frame
     }
 
+    #[doc(hidden)]
     pub fn can_pause(&self) -> bool {
         let mut pauses = false;
         Statement::walk(&self.body, &mut |act| pauses |= matches!(act, Act::Pause { .. }));
         pauses
     }
 
-    pub fn need(&self, slot: Slot, value: &Value) -> Result<(), Error> {
+    pub(crate) fn need(&self, slot: Slot, value: &Value) -> Result<(), Error> {
         self.inputs
             .iter()
             .find(|input| input.slot == slot && value.is_null())
             .map_or(Ok(()), |input| Err(input.missing()))
     }
 
-    pub fn no_outcome(&self) -> Error {
+    pub(crate) fn no_outcome(&self) -> Error {
         Error::syntax(self.name_span, "this rule can end with no outcome")
             .with_hint("set `outcome` on every way through it")
     }
 
     /// A refusal speaks to the user alone; any other error is the rule's fault, and says where in the book it lies.
+    #[doc(hidden)]
     pub fn locate(&self, error: Error) -> Error {
         let in_book = matches!(error.kind(), ErrorKind::Arithmetic | ErrorKind::Limit | ErrorKind::Syntax);
         if in_book { error.located(|span| self.sources.place(span)) } else { error }

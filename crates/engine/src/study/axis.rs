@@ -31,6 +31,7 @@ pub fn too_many_cells() -> Error {
 
 impl Axis {
     /// Reads `1..10`, `0..100:5`, `flu,wounds`, a mix of these, or an array of them.
+    #[doc(hidden)]
     pub fn parse(input: &Input, given: &Value) -> Result<Self> {
         let mut axis = Self { name: input.name.clone(), values: vec![] };
         match given.as_str() {
@@ -44,6 +45,7 @@ impl Axis {
     }
 
     /// What a search tries when it is given no range: all that the input takes, within reason.
+    #[doc(hidden)]
     pub fn whole(input: &Input) -> Result<Self> {
         let values = match &input.kind {
             Kind::Number { least, most, .. } => {

@@ -146,6 +146,7 @@ impl Measure {
         }
     }
 
+    #[doc(hidden)]
     pub fn lacking(&self, title: &str) -> Error {
         Error::new(ErrorKind::BadInput, format!("{title} has no {} here", self.label(false).to_lowercase()))
             .with_hint("pick another figure with `--of`; for a consequence that is a word, write NAME=WORD")

@@ -61,6 +61,7 @@ impl<'a> Subject<'a> {
     }
 
     /// Allows less work than usual: `each` for one answer, and `all` for a table.
+    #[doc(hidden)]
     pub fn limit_work(&mut self, each: u64, all: u64) {
         self.work = (each.min(self.work.0), all.min(self.work.1));
     }
@@ -119,6 +120,7 @@ impl<'a> Subject<'a> {
     }
 
     /// The value of each input in a cell, the swept ones first.
+    #[doc(hidden)]
     pub fn inputs_at(&self, cell: usize) -> Inputs {
         let swept = self.axes.iter().zip(places(&self.axes, cell));
         let swept = swept.map(|(axis, place)| (axis.name.as_str(), &axis.values[place]));

@@ -11,6 +11,21 @@ use super::Value;
 use crate::base::named::Named;
 use crate::dice::Pool;
 
+/// A decimal with a longer bottom than this is a printed float, and not a number that someone typed.
+const TYPED_BOTTOM: i64 = 1_000_000_000;
+/// The longest bottom that such a float is taken to have had.
+const MEANT_BOTTOM: i32 = 100_000;
+
+/// The fraction that a printed float stands for: 1/3 for 0.3333333333333333, whose own bottom would soon overflow.
+pub fn from_printed(value: Value) -> Value {
+    let is_printed = matches!(&value, Value::Fraction(ratio) if *ratio.denom() > TYPED_BOTTOM);
+    let Some(float) = value.as_f64().filter(|_| is_printed) else { return value };
+    // A spreadsheet keeps 15 digits.
+    let is_near = |bottom: &f64| ((float * bottom).round() / bottom - float).abs() <= float.abs() * 1e-14;
+    let bottom = (1..=MEANT_BOTTOM).map(f64::from).find(is_near);
+    bottom.map_or(value, |bottom| Ratio::new((float * bottom).round() as i64, bottom as i64).into())
+}
+
 /// A value that is written and read exactly.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Exact(pub Value);

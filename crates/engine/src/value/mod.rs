@@ -45,6 +45,7 @@ pub enum Value {
 }
 
 impl Value {
+    #[doc(hidden)]
     pub fn word(word: &str) -> Self {
         Self::Word(word.into())
     }
@@ -81,6 +82,7 @@ impl Value {
 
     /// From 1; null past either end.
     #[inline]
+    #[doc(hidden)]
     pub fn entry(&self, place: i64) -> Value {
         let index = usize::try_from(place.saturating_sub(1)).ok();
         index.and_then(|index| self.entries().get(index)).cloned().unwrap_or_default()
@@ -92,6 +94,7 @@ impl Value {
     }
 
     /// Null, false, 0 or an empty list: a consequence that did not happen.
+    #[doc(hidden)]
     pub fn is_nothing(&self) -> bool {
         matches!(self, Self::Null | Self::Flag(false) | Self::Whole(0))
             || matches!(self, Self::List(all) if all.is_empty())
@@ -99,7 +102,7 @@ impl Value {
 
     /// About how much memory it took to make. A list that is shared, such as a table's row, took none.
     #[inline]
-    pub fn new_bytes(&self) -> u64 {
+    pub(crate) fn new_bytes(&self) -> u64 {
         match self {
             Self::Text(text) => text.len() as u64,
             Self::Dice(pool) if Arc::strong_count(pool) == 1 => size_of_val(&pool.terms[..]) as u64,
@@ -112,10 +115,12 @@ impl Value {
 
     /// A condition holds only when it is true; null does not.
     #[inline]
+    #[doc(hidden)]
     pub fn holds(&self) -> bool {
         matches!(self, Self::Flag(true))
     }
 
+    #[doc(hidden)]
     pub fn whole(&self) -> Result<i64> {
         match self {
             Self::Whole(number) => Ok(*number),
@@ -123,6 +128,7 @@ impl Value {
         }
     }
 
+    #[doc(hidden)]
     pub fn ratio(&self) -> Result<Ratio<i64>> {
         match *self {
             Self::Whole(number) => Ok(Ratio::from_integer(number)),
@@ -131,6 +137,7 @@ impl Value {
         }
     }
 
+    #[doc(hidden)]
     pub fn pool(&self) -> Result<&Arc<Pool>> {
         match self {
             Self::Dice(pool) => Ok(pool),
@@ -139,6 +146,7 @@ impl Value {
     }
 
     /// Reads `12`, `-3` or `1.25` exactly.
+    #[doc(hidden)]
     pub fn parse_number(text: &str) -> Option<Self> {
         let Some((whole, decimals)) = text.split_once('.') else { return text.parse().ok().map(Self::Whole) };
         if decimals.is_empty() || !decimals.bytes().all(|byte| byte.is_ascii_digit()) {
@@ -150,6 +158,7 @@ impl Value {
     }
 
     /// As a player would read it: words lose their hyphens, and dice their plain `!`.
+    #[doc(hidden)]
     pub fn tell(&self, out: &mut String) {
         match self {
             Self::Whole(number) => out.push_str(itoa::Buffer::new().format(*number)),
@@ -176,6 +185,7 @@ impl Value {
     }
 
     /// As a player would read it. An empty list reads "none".
+    #[doc(hidden)]
     pub fn in_words(&self) -> String {
         let mut text = String::new();
         self.tell(&mut text);
@@ -183,6 +193,7 @@ impl Value {
     }
 
     /// Ascending, with null last.
+    #[doc(hidden)]
     pub fn order(&self, other: &Self) -> Ordering {
         let family = |value: &Self| match value {
             Self::Whole(_) | Self::Fraction(_) => 0,

@@ -72,10 +72,11 @@ impl Visit<'_> {
     /// With `?html`, what a page would show of the answer comes already drawn.
     fn command(&self, message: Message) -> Routed {
         let (mut call, drawing) = self.backend.app().understand(self.seat, message)?;
-        if let Request::Export { name } = call.request {
-            return self.export(name);
-        }
         if self.http.query.has("html") {
+            if matches!(drawing, Drawing::Csv | Drawing::Chart(_)) {
+                let refusal = "the screen draws odds in its own way; leave out `--csv`, `--svg` and `--chart`";
+                return Err(Failure::new(400, ErrorKind::BadInput, refusal));
+            }
             call.request.will_be_drawn();
             return Ok(self.drawn(&call).unwrap_or_else(|Failure { status, error }| {
                 let html = refusal::with_mends(&error, &call).into_string();
