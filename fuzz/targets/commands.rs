@@ -1,16 +1,43 @@
-//! Any lines are played or refused. The first byte picks the book.
+//! Any lines are played or refused, and the campaign must then still show. The first byte picks the book.
 #![no_main]
 
-use std::cell::RefCell;
+use rollbook::app::reply::Overview;
+use rollbook::app::{App, Player, Request, Seat, World};
+use rollbook::{Inputs, Library, Result};
 
-use rollbook::cli::fuzzing::Tables;
+/// The same dice on every run, so that a finding can be played again.
+struct Unchanging;
 
-thread_local! {
-    static TABLES: RefCell<Tables> = Tables::open().expect("the campaigns open").into();
+impl World for Unchanging {
+    fn now(&self) -> u64 {
+        0
+    }
+
+    fn entropy(&self) -> Result<[u8; 32]> {
+        Ok([0; 32])
+    }
+}
+
+fn play(book: usize, lines: &str) -> Result<()> {
+    let library = Library::new();
+    let ids: Vec<_> = library.ids().map(str::to_owned).collect();
+    let (book, app) = (ids[book % ids.len()].clone(), App::new(library, None, Unchanging));
+    app.run(Seat::GameMaster, Request::New { book, settings: Inputs::default(), sample: false, beside: false })?;
+    for line in lines.lines() {
+        app.run(Seat::GameMaster, Request::Complete { line: line.to_owned() })?;
+        let _ = app.run_line(Seat::GameMaster, line);
+    }
+    for one in app.get::<Overview>(Seat::GameMaster, Request::Show)?.characters {
+        app.run(Seat::GameMaster, Request::Sheets { who: one.id.into() })?;
+        if !one.npc {
+            app.run(Seat::Player(Player { character: one.id, edits: false, overrules: false }), Request::Show)?;
+        }
+    }
+    Ok(())
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Some((book, Ok(lines))) = bytes.split_first().map(|(book, rest)| (book, str::from_utf8(rest))) {
-        TABLES.with_borrow_mut(|tables| tables.play(usize::from(*book), lines));
+        play(usize::from(*book), lines).expect("the campaign completes any line, and still shows");
     }
 });

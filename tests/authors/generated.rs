@@ -1,7 +1,9 @@
 //! The files that are made from the books and from the types.
 
-use rollbook::study::Rows;
+use rollbook::app::reply::Tables;
+use rollbook::study::{Rows, Search};
 use rollbook::{Answer, Description, Generator, Library, Odds, Refusal, Reply, Request, Roll};
+use rollbook_engine::report::Comparison;
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::{Value as Json, json};
@@ -26,13 +28,16 @@ fn answer_schema<T: JsonSchema>() -> Json {
     SchemaSettings::draft2020_12().for_serialize().into_generator().into_root_schema_for::<T>().into()
 }
 
-fn schemas() -> [(&'static str, Json); 7] {
+fn schemas() -> [(&'static str, Json); 10] {
     [
         ("request", schemars::schema_for!(Request).into()),
         ("check", answer_schema::<Answer>()),
         ("roll", answer_schema::<Roll>()),
         ("odds", answer_schema::<Odds>()),
         ("table", answer_schema::<Rows>()),
+        ("comparison", answer_schema::<Comparison>()),
+        ("tables", answer_schema::<Tables>()),
+        ("search", answer_schema::<Search>()),
         ("refusal", answer_schema::<Refusal>()),
         ("rule", answer_schema::<Description>()),
     ]
@@ -91,4 +96,17 @@ fn real_requests_and_answers_fit_their_schemas_and_read_back() {
     }
     assert_eq!(Vec::from_iter(seen), ["check", "odds", "refusal", "roll", "table"]);
     assert!(fits(&json!({"op": "throw"})).is_empty() && fits(&json!({"total": 7})).is_empty());
+}
+
+#[test]
+fn every_kind_of_odds_fits_a_schema() {
+    let (desk, fits) = (Desk::empty(), validator());
+    for (words, schema) in [
+        ("2d6 --versus 1d12", "comparison"),
+        ("fluid/check difficulty=9 --versus rank=2", "comparison"),
+        ("fluid/check difficulty=8..9 --versus bonus=2", "tables"),
+        ("fluid/check difficulty=15 --lowest rank --target 75%", "search"),
+    ] {
+        assert_eq!(fits(&desk.json(&format!("odds {words}"))), [schema], "{words}");
+    }
 }

@@ -1,7 +1,7 @@
 //! Sheets, names, the clock and procedures.
 
 use crate::earthdawn::OPENING;
-use crate::table::{Table, scenes};
+use crate::scene::scenes;
 
 scenes! {
     after OPENING;
@@ -10,6 +10,7 @@ scenes! {
         add Mule --npc
         check ana trading vs mule => refused | Mule's `social_defense` is not known
         check ana trading => refused | `vs NAME` or `vs 6`
+        check bo conversation => refused | `vs NAME` or `vs 6`
         check mule fishing vs 5 => refused | `perception_step`
         check bo fishing vs 5 --dice 3 => in.rank=0";
 
@@ -119,33 +120,4 @@ scenes! {
         check ana flirting vs grum --dice 3
         check bo fishing vs 5 --dice 3
         log grum => Flirting | !Fishing";
-}
-
-#[test]
-fn real_dice_are_asked_for_one_by_one_and_marked_in_the_log() {
-    let table = Table::after(OPENING);
-    let ran = table.run_with("check ana fishing vs 5 --hand", "13\ntwelve\n12\n4\n");
-    assert_eq!(ran.errors.matches("Its face:").count(), 4, "{}", ran.errors);
-    let entry = table.log().pop().unwrap();
-    assert_eq!((&entry["total"], &entry["by_hand"]), (&16.into(), &true.into()));
-
-    assert_eq!(table.run_with("check ana fishing vs 5 --hand", "12\n").status, Some(2));
-    assert_eq!(table.log().pop().unwrap(), entry);
-}
-
-#[test]
-fn a_house_rule_book_plays_on_without_its_folder() {
-    let table = Table::empty();
-    table.write("lean/book.rules", "book \"Lean Years\"\nextends earthdawn\namend food_found { 'average', 7 }\n");
-    table.scene("new lean --books @lean\n add Ana perception=8");
-    std::fs::remove_dir_all(table.path("lean")).unwrap();
-    table.scene(
-        "check ana fishing vs 5 --dice 5 => food_days=7
-        export @all.json
-        import @all.json --campaign @copy.rollbook
-        check ana fishing vs 5 --dice 5 --campaign @copy.rollbook => food_days=7
-        book use earthdawn
-        check ana fishing vs 5 --dice 5 => food_days=1
-        book use fluid => refused | another game",
-    );
 }

@@ -7,20 +7,20 @@ use rusqlite::Connection;
 use serde_json::Value as Json;
 
 use crate::earthdawn::OPENING;
-use crate::support::{Draw, run_with_input, seeds};
-use crate::table::{CAMPAIGN, Table};
+use crate::folder::{CAMPAIGN, Folder};
+use crate::support::run_with_input;
 
 const FISHING: &str = "ana fishing vs 5\n";
 
 /// Every entry that was shown is in the log as it was shown, and the sheet holds just the food that the log has.
-fn assert_kept(table: &Table, shown: &[Json]) {
-    let log = table.log();
+fn assert_kept(folder: &Folder, shown: &[Json]) {
+    let log = folder.log();
     for entry in shown {
         assert_eq!(log.get(entry["entry"].as_u64().unwrap() as usize - 1), Some(entry));
     }
     let caught: i64 = log.iter().filter_map(|entry| entry["values"]["food_days"].as_i64()).sum();
-    assert_eq!(table.json("show ana")["sheet"]["food_days"], caught);
-    let file = Connection::open(table.path(CAMPAIGN)).unwrap();
+    assert_eq!(folder.json("show ana")["sheet"]["food_days"], caught);
+    let file = Connection::open(folder.path(CAMPAIGN)).unwrap();
     assert_eq!(file.query_row("PRAGMA integrity_check", [], |row| row.get::<_, String>(0)).unwrap(), "ok");
 }
 
@@ -29,116 +29,116 @@ fn entries(output: &str) -> impl Iterator<Item = Json> {
 }
 
 #[test]
-fn writers_killed_at_random_lose_no_check_that_was_shown() {
-    let table = Table::after(OPENING);
-    let write_until_killed = |seed| {
-        let (mut draw, mut writer) = (Draw::new(seed), table.command("play --json").spawn().unwrap());
+fn writers_killed_at_any_moment_lose_no_check_that_was_shown() {
+    let folder = Folder::after(OPENING);
+    let write_until_killed = |turn: u64| {
+        let mut writer = folder.command("play --json").spawn().unwrap();
         writer.stdin.as_mut().unwrap().write_all(FISHING.repeat(40).as_bytes()).unwrap();
         let mut lines = BufReader::new(writer.stdout.take().unwrap()).lines().map_while(Result::ok);
-        let mut shown: Vec<_> = lines.by_ref().take(draw.within(1..=3) as usize).collect();
-        std::thread::sleep(Duration::from_micros(draw.within(0..=8000) as u64));
+        let mut shown: Vec<_> = lines.by_ref().take(1 + turn as usize % 3).collect();
+        std::thread::sleep(Duration::from_micros(turn * 270));
         writer.kill().unwrap();
         shown.extend(lines);
         writer.wait().unwrap();
         entries(&shown.join("\n")).collect::<Vec<_>>()
     };
     let shown: Vec<Json> = std::thread::scope(|scope| {
-        let half = |first| seeds(15).flat_map(|seed| write_until_killed(2 * seed + first)).collect::<Vec<_>>();
+        let half = |first: u64| (0..15u64).flat_map(|turn| write_until_killed(2 * turn + first)).collect::<Vec<_>>();
         [0, 1].map(|first| scope.spawn(move || half(first))).into_iter().flat_map(|one| one.join().unwrap()).collect()
     });
     assert!(shown.len() >= 30);
-    assert_kept(&table, &shown);
+    assert_kept(&folder, &shown);
 }
 
 #[test]
 fn a_daily_limit_holds_when_processes_race_for_it() {
-    let table = Table::after(OPENING);
+    let folder = Folder::after(OPENING);
     for _ in 0..5 {
-        let racers: Vec<_> = (0..6).map(|_| table.command("check ana hunting vs 5").spawn().unwrap()).collect();
+        let racers: Vec<_> = (0..6).map(|_| folder.command("check ana hunting vs 5").spawn().unwrap()).collect();
         let mut statuses: Vec<_> =
             racers.into_iter().map(|one| one.wait_with_output().unwrap().status.code()).collect();
         statuses.sort();
         assert_eq!(statuses, [0, 0, 2, 2, 2, 2].map(Some));
-        table.scene("show ana => hunts=2\n wait 1d");
+        folder.scene("show ana => hunts=2\n wait 1d");
     }
 }
 
 #[cfg(unix)]
 #[test]
 fn a_disk_that_fills_loses_nothing_that_was_shown() {
-    let table = Table::after(OPENING);
-    let play = table.command("play --json");
+    let folder = Folder::after(OPENING);
+    let play = folder.command("play --json");
     // The shell limits the size of files, in blocks of 512 bytes, and makes that an error in place of a signal.
     let mut limited = std::process::Command::new("/bin/sh");
-    let script = format!("trap '' XFSZ; ulimit -f {}; exec \"$@\"", table.read(CAMPAIGN).len() / 512 + 40);
+    let script = format!("trap '' XFSZ; ulimit -f {}; exec \"$@\"", folder.read(CAMPAIGN).len() / 512 + 40);
     limited.args(["-c", &script, "sh"]).arg(play.get_program()).args(play.get_args());
     let ran = run_with_input(limited, FISHING.repeat(60).as_bytes());
     let shown: Vec<_> = entries(&ran.out).collect();
     assert!((1..60).contains(&shown.len()) && ran.errors.contains("nothing was recorded"), "{ran:?}");
-    assert_kept(&table, &shown);
-    assert_eq!(table.log().last(), shown.last());
-    table.scene("check ana fishing vs 5");
+    assert_kept(&folder, &shown);
+    assert_eq!(folder.log().last(), shown.last());
+    folder.scene("check ana fishing vs 5");
 }
 
 #[test]
 fn a_copy_of_the_one_file_is_a_whole_backup() {
-    let (table, elsewhere) = (Table::after(OPENING), Table::empty());
-    table.run_with("play", "ana trading vs grum --dice 6\n");
-    assert_eq!(table.path("").read_dir().unwrap().count(), 1);
-    elsewhere.write(CAMPAIGN, table.read(CAMPAIGN));
-    assert_eq!(elsewhere.log(), table.log());
+    let (folder, elsewhere) = (Folder::after(OPENING), Folder::empty());
+    folder.run_with("play", "ana trading vs grum --dice 6\n");
+    assert_eq!(folder.path("").read_dir().unwrap().count(), 1);
+    elsewhere.write(CAMPAIGN, folder.read(CAMPAIGN));
+    assert_eq!(elsewhere.log(), folder.log());
     elsewhere.scene("stop => percent=5");
 }
 
 /// No command takes the file, changes it, or leaves another beside it.
-fn assert_refused_and_untouched(table: &Table, cause: &str) {
-    let folder = || {
-        let paths = table.path("").read_dir().unwrap().map(|file| file.unwrap().path());
+fn assert_refused_and_untouched(folder: &Folder, cause: &str) {
+    let files = || {
+        let paths = folder.path("").read_dir().unwrap().map(|file| file.unwrap().path());
         paths.map(|path| (path.clone(), std::fs::read(path).unwrap())).collect::<std::collections::BTreeMap<_, _>>()
     };
-    let before = folder();
-    table.scene(&format!(
+    let before = files();
+    folder.scene(&format!(
         "show => refused | {cause}\n add Cy => refused | {cause}\n export => refused\n new fluid => refused | already there"
     ));
-    assert!(folder() == before, "the folder changed");
+    assert!(files() == before, "the folder changed");
 }
 
 #[test]
 fn a_cut_off_file_is_refused_and_left_as_it_is() {
-    let whole = Table::after(OPENING).read(CAMPAIGN);
+    let whole = Folder::after(OPENING).read(CAMPAIGN);
     for length in [0, 10, 99, 100, 4096, whole.len() / 2, whole.len() - 4096, whole.len() - 1] {
-        let table = Table::empty();
-        table.write(CAMPAIGN, &whole[..length]);
-        assert_refused_and_untouched(&table, "cut off");
+        let folder = Folder::empty();
+        folder.write(CAMPAIGN, &whole[..length]);
+        assert_refused_and_untouched(&folder, "cut off");
     }
 }
 
 #[test]
 fn a_foreign_file_is_refused_and_left_as_it_is() {
-    let table = Table::empty();
-    table.write(CAMPAIGN, "Notes for Sunday\n".repeat(20));
-    assert_refused_and_untouched(&table, "not a rollbook campaign");
+    let folder = Folder::empty();
+    folder.write(CAMPAIGN, "Notes for Sunday\n".repeat(20));
+    assert_refused_and_untouched(&folder, "not a rollbook campaign");
 
     // The copies are made while it is open, so its write-ahead log has not been folded in.
-    let source = Table::empty();
+    let source = Folder::empty();
     let open = Connection::open(source.path(CAMPAIGN)).unwrap();
     open.execute_batch("PRAGMA journal_mode = WAL; CREATE TABLE entries (id); INSERT INTO entries VALUES (1)").unwrap();
-    [CAMPAIGN, "campaign.rollbook-wal"].into_iter().for_each(|file| table.write(file, source.read(file)));
-    assert_refused_and_untouched(&table, "not a rollbook campaign");
+    [CAMPAIGN, "campaign.rollbook-wal"].into_iter().for_each(|file| folder.write(file, source.read(file)));
+    assert_refused_and_untouched(&folder, "not a rollbook campaign");
 }
 
 #[test]
 fn a_newer_file_is_refused_and_left_as_it_is() {
-    let table = Table::after(OPENING);
-    Connection::open(table.path(CAMPAIGN)).unwrap().pragma_update(None, "user_version", 99).unwrap();
-    assert_refused_and_untouched(&table, "install a newer rollbook");
+    let folder = Folder::after(OPENING);
+    Connection::open(folder.path(CAMPAIGN)).unwrap().pragma_update(None, "user_version", 99).unwrap();
+    assert_refused_and_untouched(&folder, "install a newer rollbook");
 }
 
 #[test]
 fn the_journal_cannot_be_rewritten() {
-    let table = Table::after(OPENING);
-    let file = Connection::open(table.path(CAMPAIGN)).unwrap();
-    for change in ["DELETE FROM entries WHERE id = 7", "UPDATE entries SET body = '{}'"] {
+    let folder = Folder::after(OPENING);
+    let file = Connection::open(folder.path(CAMPAIGN)).unwrap();
+    for change in ["DELETE FROM journal WHERE id = 7", "UPDATE journal SET body = x'00'"] {
         assert!(file.execute(change, []).unwrap_err().to_string().contains("append-only"));
     }
 }

@@ -1,6 +1,6 @@
 //! All that Earthdawn remembers. Ana's attributes are step 4, so with rank 3 she throws a d12.
 
-use crate::table::scenes;
+use crate::scene::scenes;
 
 pub const OPENING: &str = "
     new earthdawn

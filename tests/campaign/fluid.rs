@@ -1,6 +1,6 @@
 //! All that the Target Roll game remembers. Everyone throws 2d8.
 
-use crate::table::scenes;
+use crate::scene::scenes;
 
 pub const OPENING: &str = "
     new fluid

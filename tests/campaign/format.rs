@@ -1,9 +1,13 @@
-//! Campaigns as format 1 stored them. Every release must open these files and play on from them.
+//! Campaigns as each format stored them. Every release must open these files and play on from them.
 
 use std::path::{Path, PathBuf};
 
-use crate::table::{CAMPAIGN, Table};
+use crate::folder::{CAMPAIGN, Folder};
+use crate::table::Table;
 use crate::{earthdawn, fluid, immortal};
+
+/// The newest is last.
+const FORMATS: [u32; 2] = [1, 2];
 
 struct Kept {
     book: &'static str,
@@ -64,27 +68,34 @@ const IMMORTAL: Kept = Kept {
 };
 
 impl Kept {
-    fn file(&self, extension: &str) -> PathBuf {
-        Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/campaign/format-1/{}.{extension}", self.book))
+    fn file(&self, format: u32, extension: &str) -> PathBuf {
+        let file = format!("tests/campaign/format-{format}/{}.{extension}", self.book);
+        Path::new(env!("CARGO_MANIFEST_DIR")).join(file)
+    }
+}
+
+fn each_kept() -> impl Iterator<Item = (u32, Kept)> {
+    FORMATS.into_iter().flat_map(|format| [EARTHDAWN, FLUID, IMMORTAL].map(|kept| (format, kept)))
+}
+
+#[test]
+fn a_campaign_of_each_format_and_game_opens_and_plays_on() {
+    for (format, kept) in each_kept() {
+        let folder = Folder::empty();
+        folder.write(CAMPAIGN, std::fs::read(kept.file(format, "rollbook")).unwrap());
+        assert_eq!(folder.log()[0]["kind"], "new");
+        folder.scene(kept.goes_on);
     }
 }
 
 #[test]
-fn a_format_1_campaign_of_each_game_opens_and_plays_on() {
-    for kept in [EARTHDAWN, FLUID, IMMORTAL] {
-        let table = Table::empty();
-        table.write(CAMPAIGN, std::fs::read(kept.file("rollbook")).unwrap());
-        assert_eq!(table.log()[0]["kind"], "new");
-        table.scene(kept.goes_on);
-    }
-}
-
-#[test]
-fn a_format_1_export_of_each_game_imports_and_plays_on() {
-    for kept in [EARTHDAWN, FLUID, IMMORTAL] {
-        let table = Table::empty();
-        table.write("old.json", std::fs::read(kept.file("json")).unwrap());
+fn an_export_of_each_format_and_game_has_the_state_of_its_commands_and_plays_on() {
+    for (format, kept) in each_kept() {
+        let (table, played) = (Table::empty(), Table::after(&kept.made_by.join("\n")));
+        table.write("old.json", std::fs::read(kept.file(format, "json")).unwrap());
         table.scene("import @old.json");
+        assert_eq!(table.state(), played.state());
+        assert_eq!(table.json("log --recap"), played.json("log --recap"));
         table.scene(kept.goes_on);
     }
 }
@@ -92,10 +103,11 @@ fn a_format_1_export_of_each_game_imports_and_plays_on() {
 #[test]
 #[ignore = "it replaces the kept files, which must never change once their format is released"]
 fn remake_the_kept_files() {
+    let format = FORMATS[FORMATS.len() - 1];
     for kept in [EARTHDAWN, FLUID, IMMORTAL] {
-        let table = Table::after(&kept.made_by.join("\n"));
-        assert_eq!(table.json("export")["format"], 1, "keep the files of a new format in a folder of their own");
-        std::fs::write(kept.file("rollbook"), table.read(CAMPAIGN)).unwrap();
-        std::fs::write(kept.file("json"), table.text("export")).unwrap();
+        let folder = Folder::after(&kept.made_by.join("\n"));
+        assert_eq!(folder.json("export")["format"], format, "add the new format to `FORMATS`");
+        std::fs::write(kept.file(format, "rollbook"), folder.read(CAMPAIGN)).unwrap();
+        std::fs::write(kept.file(format, "json"), folder.text("export")).unwrap();
     }
 }

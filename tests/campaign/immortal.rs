@@ -1,6 +1,6 @@
 //! All that Immortal Legacy remembers. The actor's d10 comes first, and then the opponent's.
 
-use crate::table::scenes;
+use crate::scene::scenes;
 
 pub const OPENING: &str = "
     new immortal

@@ -1,8 +1,10 @@
 //! Exports, and their way back in.
 
+use rollbook::app::Request;
+use rollbook::app::reply::Token;
 use serde_json::{Value as Json, json};
 
-use crate::table::{CAMPAIGN, Table};
+use crate::table::Table;
 use crate::{earthdawn, immortal};
 
 fn played() -> Table {
@@ -29,8 +31,9 @@ fn a_whole_campaign_comes_back_equal_with_its_undo_history() {
         copy.write("all.json", table.read("all.json"));
         copy.scene("import @all.json => Restored a campaign of Earthdawn");
         assert_eq!(copy.state(), table.state());
-        for view in ["export", "log --json", "log --recap", "log ana", "luck", "show"] {
-            assert_eq!(copy.text(view), table.text(view));
+        assert_eq!(copy.export(), table.export());
+        for view in ["log", "log --recap", "log ana", "luck", "show"] {
+            assert_eq!(copy.json(view), table.json(view));
         }
         copy.scene("undo 9\n undo 2 => refused | entry 15\n again --dice 6 => percent=10\n undo\n undo => of=15");
     }
@@ -38,29 +41,26 @@ fn a_whole_campaign_comes_back_equal_with_its_undo_history() {
 
 #[test]
 fn a_remembered_character_and_a_reroll_come_back() {
-    Table::after(immortal::OPENING).scene(
-        "check ila animal-control.train vs hound --on fetch --dice 2
-        reroll --dice 10,9
-        export @all.json
-        import @all.json --campaign @copy.rollbook
-        check ila command vs hound --on fetch --campaign @copy.rollbook => outcome=automatic-success",
-    );
+    let (table, copy) = (Table::after(immortal::OPENING), Table::empty());
+    table.scene("check ila animal-control.train vs hound --on fetch --dice 2\n reroll --dice 10,9");
+    copy.write("all.json", table.export());
+    copy.scene("import @all.json\n check ila command vs hound --on fetch => outcome=automatic-success");
 }
 
 #[test]
 fn an_export_holds_no_link_to_the_web_table() {
     let table = played();
-    let file = rusqlite::Connection::open(table.path(CAMPAIGN)).unwrap();
-    file.execute("INSERT INTO seats (token, seat) VALUES ('open-sesame', 'null')", []).unwrap();
-    assert_eq!(table.text("export").into_bytes(), table.read("all.json"));
+    table.app.open_links(false).unwrap();
+    assert!(table.get::<Token>(Request::Take { name: "ana".into() }).token.is_some());
+    assert_eq!(table.export(), table.read("all.json"));
 }
 
 #[test]
 fn json_is_not_imported_over_a_campaign_that_has_begun() {
     let table = played();
-    let before = table.read(CAMPAIGN);
+    let before = table.export();
     table.scene("import @all.json => refused | has begun");
-    assert!(table.read(CAMPAIGN) == before);
+    assert!(table.export() == before);
 }
 
 #[test]
@@ -77,10 +77,10 @@ fn a_damaged_or_newer_export_is_refused_and_makes_no_campaign() {
         (with("/format", json!(99)), "install a newer rollbook"),
         (with("/count", json!(16)), "lacks"),
         (with("/entries/2/entry", json!(4)), "entry 3: it is out of its place"),
-        (with("/entries/2/changes/0/1", json!({"value": 9})), "entry 3: the earlier entries do not leave"),
-        (with("/entries/14/check/case/actors", json!([])), "entry 15"),
-        (with("/entries/13/changes/0/2/minute", json!(i64::MAX)), "entry 14"),
-        (with("/entries/0/changes/0/2/id", json!("chess")), "chess"),
+        (with("/entries/2/changes/0/1", json!({"fact": {"value": 9}})), "entry 3: the earlier entries do not leave"),
+        (with("/entries/14/check/bound/actors", json!([])), "entry 15"),
+        (with("/entries/13/changes/0/2/clock/minute", json!(i64::MAX)), "entry 14"),
+        (with("/entries/0/changes/0/2/books/id", json!("chess")), "chess"),
     ];
     let (nothing, new) = (Table::empty(), Table::after("new fluid"));
     for (bytes, cause) in cases {
@@ -88,7 +88,7 @@ fn a_damaged_or_newer_export_is_refused_and_makes_no_campaign() {
             table.write("bad.json", &bytes);
             table.scene(&format!("import @bad.json => refused | {cause}"));
         }
-        assert_eq!(nothing.path("").read_dir().unwrap().count(), 1);
+        assert!(!nothing.app.has_campaign());
         new.scene("show => book=fluid");
     }
 }
@@ -112,19 +112,4 @@ fn sheets_come_back_the_same_and_no_name_is_a_formula() {
         copy.scene(&format!("import @{file} => 5 characters"));
         assert_eq!(copy.state(), table.state());
     }
-}
-
-#[test]
-fn an_export_replaces_a_file_only_when_forced_and_never_the_campaign() {
-    let table = Table::after("new earthdawn --campaign @own.json");
-    table.write("notes.csv", "mine");
-    table.scene("export @notes.csv --campaign @own.json => refused | --force");
-    assert_eq!(table.read("notes.csv"), b"mine");
-    table.scene(
-        "export @notes.csv --force --campaign @own.json
-        export @./own.json --force --campaign @own.json => refused | the campaign itself
-        export @sheets.xlsx --campaign @own.json => refused | .csv
-        show --campaign @own.json => book=earthdawn",
-    );
-    assert_eq!(table.read("notes.csv"), "\u{feff}name,npc\n".as_bytes());
 }

@@ -1,17 +1,26 @@
-//! Campaigns, through the real command. Each command is a process of its own, so all that is remembered is on disk.
+//! Campaigns. They are played in memory, apart from the tests of the command line and of files.
+#![cfg(feature = "cli")]
 
+mod any_game;
 mod checks;
+mod command_line;
 mod durability;
 mod earthdawn;
+mod effects;
+mod every_rule;
 mod fluid;
+mod folder;
 mod format;
+mod front_ends;
 mod immortal;
 mod in_and_out;
 mod mistakes;
-mod prompt;
+mod scene;
 mod secrets;
+mod seeded;
 mod spreadsheets;
 #[allow(dead_code, reason = "the engine's tests use the rest")]
 #[path = "../engine/support.rs"]
 mod support;
 mod table;
+mod upgrade;

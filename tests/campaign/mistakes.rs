@@ -1,7 +1,10 @@
 //! Undoing and amending.
 
-use crate::support::{Draw, seeds};
-use crate::table::{Table, scenes};
+use proptest::prelude::*;
+
+use crate::scene::scenes;
+use crate::seeded::for_any;
+use crate::table::Table;
 use crate::{earthdawn, fluid, immortal};
 
 scenes! {
@@ -92,28 +95,28 @@ const ANY_GAME: &str = "wait round|wait 5m|wait 1d|wait 2months|wait encounter|w
     amend +2|amend vs 3|amend -1 --anew|reroll|add Newcomer|rename A Other|remove B|set A npc=true|ask A check vs 5|answer A";
 
 /// In the commands, `A` and `B` are any two of the names.
-fn any_commands_are_undone_by_as_many_undos(opening: &str, names: &[&str], own: &str) {
-    let (own, any): (Vec<_>, Vec<_>) = (own.split('|').collect(), ANY_GAME.split('|').collect());
-    for seed in seeds(4) {
-        let (table, mut draw) = (Table::after(opening), Draw::new(seed));
+fn any_commands_are_undone_by_as_many_undos(opening: &str, names: &'static [&str], own: &'static str) {
+    let one_of = |commands: &'static str| prop::sample::select(commands.split('|').collect::<Vec<_>>());
+    let name = || prop::sample::select(names);
+    let line = (prop_oneof![1 => one_of(ANY_GAME), 2 => one_of(own)], name(), name()).prop_map(|(command, a, b)| {
+        let words = command.split(' ').map(|word| match word {
+            "A" => a,
+            "B" => b,
+            other => other,
+        });
+        words.collect::<Vec<_>>().join(" ")
+    });
+    let most_made = std::cell::Cell::new(0);
+    for_any(8, prop::collection::vec(line, 1..120), |lines| {
+        let table = Table::after(opening);
         let (before, entries) = (table.state(), table.log().len());
-        let line = |number| {
-            let commands = if draw.one_in(3) { &any } else { &own };
-            let command = draw.pick(commands);
-            let words = command.split(' ').map(|word| if ["A", "B"].contains(&word) { draw.pick(names) } else { word });
-            let line = words.collect::<Vec<_>>().join(" ");
-            let rolls = ["check", "again", "amend", "reroll", "answer"].iter().any(|verb| line.starts_with(verb));
-            if rolls { format!("{line} --seed {seed}{number}\n") } else { line + "\n" }
-        };
-        let script: String = (0..80).map(line).collect();
-        assert_eq!(table.run_with("play", &script).status, Some(0), "{script}");
+        lines.iter().for_each(|line| _ = table.answer(line));
         let made = table.log().len() - entries;
-        assert!(made > 15 && table.state() != before, "only {made} entries came of {script}");
-
-        let undone = table.run_with("play", &"undo\n".repeat(made));
-        assert_eq!((undone.status, undone.errors.as_str()), (Some(0), ""), "{script}");
-        assert_eq!(table.state(), before, "{script}");
-    }
+        table.scene(&"undo\n".repeat(made));
+        assert_eq!(table.state(), before);
+        most_made.set(most_made.get().max(made));
+    });
+    assert!(most_made.get() > 25, "nearly every command was refused");
 }
 
 #[test]

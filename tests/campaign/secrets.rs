@@ -1,7 +1,8 @@
 //! What the players' recap holds, and what it does not.
 
 use crate::earthdawn::OPENING;
-use crate::table::{Table, scenes};
+use crate::scene::scenes;
+use crate::table::Table;
 
 scenes! {
     after OPENING;
@@ -35,7 +36,7 @@ scenes! {
     a_name_stays_text_in_markdown: "
         rename ana '*Ana* <b>'
         check '*ana* <b>' fishing vs 5 --dice 3
-        log --recap => \\*Ana\\* \\<b\\>";
+        log --recap => \\\\*Ana\\\\* \\\\<b\\\\>";
 }
 
 #[test]
@@ -50,6 +51,6 @@ fn the_recap_is_the_same_whatever_was_done_in_secret() {
         check bo forgery --on writ --secret --dice 3
         undo";
     let [plain, secretive] = ["", secrets].map(|first| Table::after(&format!("{OPENING}\n{first}\n{open}")));
-    assert!(plain.text("log --recap").contains("Conversation"));
-    assert_eq!(plain.text("log --recap"), secretive.text("log --recap"));
+    assert!(plain.json("log --recap").to_string().contains("Conversation"));
+    assert_eq!(plain.json("log --recap").to_string(), secretive.json("log --recap").to_string());
 }

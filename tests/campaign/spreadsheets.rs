@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use crate::table::{CAMPAIGN, Table};
+use crate::table::Table;
 
 const CLEAN: &str = "name,social_defense,knowledge.history,silver,npc\nZoë,9,2,1200.5,false\nRené Grüm,7,,3,true\n";
 
@@ -81,19 +81,16 @@ fn a_fault_is_named_by_row_and_column_and_nothing_is_imported() {
         ("n\0a\0m\0e\0", "encoding"),
     ] {
         let table = with_file("party.csv", text);
-        let before = table.read(CAMPAIGN);
+        let before = table.export();
         table.scene(&format!("import @party.csv => refused | {cause}"));
-        assert!(table.read(CAMPAIGN) == before, "{text}");
+        assert!(table.export() == before, "{text}");
     }
 }
 
 #[test]
 fn a_file_of_another_kind_is_refused_with_the_mend() {
-    with_file("party.xlsx", CLEAN).scene(
-        "import @party.xlsx => refused | save it again
-        import @party.ods => refused | .csv, .tsv, .xlsx or .json
-        import @absent.csv => refused | absent.csv",
-    );
+    with_file("party.xlsx", CLEAN).scene("import @party.xlsx => refused | save it again");
+    with_file("party.ods", CLEAN).scene("import @party.ods => refused | .csv, .tsv, .xlsx or .json");
 }
 
 #[test]

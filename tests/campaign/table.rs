@@ -1,20 +1,41 @@
+//! A campaign in memory, played through the library.
+
+use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
-use std::process::Command;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use serde_json::Value as Json;
-use tempfile::TempDir;
+use rollbook::app::reply::{File, Log};
+use rollbook::app::{App, LogRange, Reply, Request, Seat, World};
+use rollbook::{Library, Refusal, Result};
+use serde_json::{Value as Json, json};
 
-use crate::support::{Ran, command, run_with_input};
+/// The same time and the same dice on every run.
+#[derive(Default)]
+struct Rehearsal(AtomicU64);
 
-pub const CAMPAIGN: &str = "campaign.rollbook";
+impl World for Rehearsal {
+    fn now(&self) -> u64 {
+        0
+    }
 
-/// A folder of its own, for one campaign.
-pub struct Table(TempDir);
+    fn entropy(&self) -> Result<[u8; 32]> {
+        Ok(self.0.fetch_add(1, Ordering::Relaxed).to_le_bytes().repeat(4).try_into().unwrap())
+    }
+}
+
+pub struct Table {
+    pub app: App,
+    /// What `import @NAME` reads and `export @NAME` writes.
+    files: RefCell<BTreeMap<String, Vec<u8>>>,
+}
 
 impl Table {
+    fn of(library: Library) -> Self {
+        Self { app: App::new(library, None, Rehearsal::default()), files: RefCell::default() }
+    }
+
     pub fn empty() -> Self {
-        Self(TempDir::new().unwrap())
+        Self::of(Library::new())
     }
 
     pub fn after(scene: &str) -> Self {
@@ -23,109 +44,93 @@ impl Table {
         table
     }
 
-    pub fn path(&self, file: &str) -> PathBuf {
-        self.0.path().join(file)
+    /// A new campaign of the book that has this text.
+    pub fn with_book(text: &str) -> Self {
+        let mut library = Library::new();
+        library.add_book("ours", vec![("ours/book.rules".into(), text.into())]).unwrap();
+        let table = Self::of(library);
+        table.scene("new ours");
+        table
+    }
+
+    pub fn with_sample(book: &str) -> Self {
+        let table = Self::empty();
+        table
+            .run(Request::New { book: book.into(), settings: Default::default(), sample: true, beside: false })
+            .unwrap();
+        table
     }
 
     pub fn write(&self, file: &str, bytes: impl AsRef<[u8]>) {
-        std::fs::create_dir_all(self.path(file).parent().unwrap()).unwrap();
-        std::fs::write(self.path(file), bytes).unwrap();
+        self.files.borrow_mut().insert(file.to_owned(), bytes.as_ref().to_vec());
     }
 
     pub fn read(&self, file: &str) -> Vec<u8> {
-        std::fs::read(self.path(file)).unwrap()
+        self.files.borrow()[file].clone()
     }
 
-    /// In a line, `@` stands for the folder.
-    pub fn command(&self, line: &str) -> Command {
-        let words = shlex::split(line).unwrap_or_else(|| panic!("a quote is open in `{line}`"));
-        let mut command = command(&[]);
-        command.args(words.iter().map(|word| word.strip_prefix('@').map_or(word.into(), |file| self.path(file))));
-        if !line.contains("--campaign") {
-            command.arg("--campaign").arg(self.path(CAMPAIGN));
+    pub fn run(&self, request: Request) -> Result<Reply> {
+        self.app.run(Seat::GameMaster, request)
+    }
+
+    pub fn get<T: TryFrom<Reply>>(&self, request: Request) -> T {
+        self.app.get(Seat::GameMaster, request).unwrap()
+    }
+
+    /// Any line of the prompt, and the three commands that name a book or a file.
+    pub fn answer(&self, line: &str) -> Result<Reply> {
+        let words: Vec<_> = line.split(' ').map(|word| word.trim_start_matches('@').to_owned()).collect();
+        match (words[0].as_str(), &words[1..]) {
+            ("new", [book, settings @ ..]) => {
+                let settings = rollbook_app::grammar::fields(settings)?;
+                self.run(Request::New { book: book.clone(), settings, sample: false, beside: false })
+            }
+            ("import", [name, npc @ ..]) => {
+                self.run(Request::Import { name: name.clone(), bytes: self.read(name), npc: npc == ["--npc"] })
+            }
+            ("export", [name]) => {
+                self.write(name, self.get::<File>(Request::Export { name: name.clone() }).bytes);
+                self.run(Request::Latest)
+            }
+            _ => self.app.run_line(Seat::GameMaster, line),
         }
-        command
     }
 
-    pub fn run_with(&self, line: &str, input: &str) -> Ran {
-        run_with_input(self.command(line), input.as_bytes())
-    }
-
-    /// What a command prints. It must succeed.
-    pub fn text(&self, line: &str) -> String {
-        let ran = self.run_with(line, "");
-        assert_eq!(ran.status, Some(0), "{line}: {}", ran.errors);
-        ran.out
+    /// A line's answer or its refusal. One entry stands alone, as the command prints it.
+    pub fn outcome(&self, line: &str) -> Result<Json, Json> {
+        match self.answer(line) {
+            Ok(Reply::Entries(made)) if made.entries.len() == 1 => Ok(json!(made.entries[0])),
+            Ok(reply) => Ok(json!(reply)),
+            Err(refusal) => Err(json!(Refusal::from(&refusal))),
+        }
     }
 
     pub fn json(&self, line: &str) -> Json {
-        serde_json::from_str(&self.text(&format!("{line} --json"))).unwrap()
+        self.outcome(line).unwrap_or_else(|refusal| panic!("{line}: {refusal}"))
+    }
+
+    pub fn scene(&self, scene: &str) {
+        crate::scene::play(scene, |line| {
+            self.outcome(line).map(|json| json.to_string()).map_err(|own| own.to_string())
+        });
     }
 
     pub fn log(&self) -> Vec<Json> {
-        self.text("log --json").lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        let log: Log = self.get(Request::Log { range: LogRange::After(0), who: None });
+        log.entries.iter().map(|entry| json!(entry)).collect()
     }
 
-    /// Every key of the state as the file holds it, but for the marks that undoing leaves.
-    pub fn state(&self) -> BTreeMap<String, String> {
-        let file = rusqlite::Connection::open(self.path(CAMPAIGN)).unwrap();
-        let query = r#"SELECT key, json_array(value, who, other, due) FROM state
-            WHERE key NOT LIKE '{"void"%' AND key NOT LIKE '{"revealed"%'"#;
-        let mut rows = file.prepare(query).unwrap();
-        rows.query_map([], |row| Ok((row.get(0)?, row.get(1)?))).unwrap().map(Result::unwrap).collect()
+    pub fn export(&self) -> Vec<u8> {
+        self.get::<File>(Request::Export { name: "all.json".into() }).bytes
     }
 
-    /// Runs each line as `COMMAND => EXPECTED | EXPECTED ...`. A command must succeed unless `refused` is expected.
-    ///
-    /// `name=value` looks in the JSON answer's values, its top level, its sheet and its memories, and `in.name=value`
-    /// in its inputs; what is absent is `null`. `!TEXT` must not be in the answer, and any other text must be.
-    pub fn scene(&self, scene: &str) {
-        for line in scene.lines().map(str::trim).filter(|line| !line.is_empty()) {
-            let (command, expected) = line.split_once(" => ").unwrap_or((line, ""));
-            let ran = self.run_with(&format!("{command} --json"), "");
-            let answer: Json = serde_json::from_str(&ran.out).unwrap_or_default();
-            let expected: Vec<_> = expected.split(" | ").filter(|piece| !piece.is_empty()).collect();
-            let status = if expected.contains(&"refused") { 2 } else { 0 };
-            assert_eq!(ran.status, Some(status), "{line}\n{}{}", ran.out, ran.errors);
-            for piece in expected.into_iter().filter(|piece| *piece != "refused") {
-                let holds = match (
-                    piece.split_once('=').filter(|pair| !pair.0.contains([' ', '!'])),
-                    piece.strip_prefix('!'),
-                ) {
-                    (Some((name, value)), _) => shown(found(&answer, name)) == value,
-                    (_, Some(text)) => !ran.out.contains(text),
-                    _ => ran.out.contains(piece),
-                };
-                assert!(holds, "{line}\nexpected {piece} in {}", ran.out);
-            }
-        }
+    /// What each key holds once the journal has been replayed, but for the marks that undoing leaves.
+    pub fn state(&self) -> BTreeMap<String, Json> {
+        let export: Json = serde_json::from_slice(&self.export()).unwrap();
+        let changes = export["entries"].as_array().unwrap().iter().flat_map(|own| own["changes"].as_array().unwrap());
+        let changes = changes.filter(|change| change[0].get("void").or(change[0].get("revealed")).is_none());
+        let mut state: BTreeMap<_, _> = changes.map(|change| (change[0].to_string(), change[2].clone())).collect();
+        state.retain(|_, held| !held.is_null());
+        state
     }
 }
-
-fn found<'a>(answer: &'a Json, name: &str) -> &'a Json {
-    if let Some(input) = name.strip_prefix("in.") {
-        return &answer["inputs"][input];
-    }
-    let memory = answer["remembered"].as_array().and_then(|all| all.iter().find(|memory| memory["name"] == name));
-    let places = [answer["values"].get(name), answer.get(name), answer["sheet"].get(name), answer.pointer(name)];
-    places.into_iter().flatten().chain(memory.map(|memory| &memory["value"])).next().unwrap_or(&Json::Null)
-}
-
-fn shown(value: &Json) -> String {
-    match value {
-        Json::String(text) => text.clone(),
-        Json::Array(entries) => entries.iter().map(shown).collect::<Vec<_>>().join(","),
-        other => other.to_string(),
-    }
-}
-
-/// A test for each scene, played after the same opening.
-macro_rules! scenes {
-    (after $opening:expr; $($name:ident: $scene:expr;)+) => {
-        $(#[test]
-        fn $name() {
-            $crate::table::Table::after($opening).scene($scene);
-        })+
-    };
-}
-pub(crate) use scenes;

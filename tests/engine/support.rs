@@ -1,38 +1,8 @@
 use std::io::Write;
-use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use rollbook::{DiceSource, Die, Generator, Wanted};
 use tempfile::TempDir;
-
-/// The seeds of a property test. `ROLLBOOK_TEST_EFFORT=50` tries fifty times as many.
-pub fn seeds(usual: u64) -> Range<u64> {
-    let effort = std::env::var("ROLLBOOK_TEST_EFFORT").map_or(1, |text| text.parse().expect("a whole number"));
-    0..usual * effort
-}
-
-/// Seeded choices.
-pub struct Draw(Generator);
-
-impl Draw {
-    pub fn new(seed: u64) -> Self {
-        Self(Generator::seeded(seed))
-    }
-
-    pub fn within(&mut self, range: RangeInclusive<i64>) -> i64 {
-        let die = Die { lowest: *range.start(), highest: *range.end() };
-        self.0.face(&Wanted { die, number: 1, after: None, exploded: false }).unwrap()
-    }
-
-    pub fn one_in(&mut self, odds: i64) -> bool {
-        self.within(1..=odds) == 1
-    }
-
-    pub fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
-        choices[self.within(0..=choices.len() as i64 - 1) as usize].clone()
-    }
-}
 
 /// The command, with none of the user's own settings.
 pub fn command(words: &[&str]) -> Command {

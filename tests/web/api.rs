@@ -38,7 +38,8 @@ fn a_typed_request_does_what_its_line_does() {
     assert_eq!(made["entries"][0]["explanation"], typed["explanation"]);
 
     let export = json!({ "request": { "do": "export", "name": "sheets.csv" } });
-    assert_eq!(table.gm.post("/api/command", export).page(), table.gm.get("/api/export?name=sheets.csv").page());
+    let reply: serde_json::Value = serde_json::from_str(&table.gm.post("/api/command", export).page()).unwrap();
+    assert_eq!(reply["text"], table.gm.get("/api/export?name=sheets.csv").page());
 }
 
 #[test]
