@@ -16,6 +16,7 @@ ROWS = 1_000
 MOST_SLOWER = 2
 MOST_MEGABYTES = 50
 MOST_GROWTH = 12
+MOST_ENTRY_BYTES = 1_000
 SAMPLES = 41
 CHECK = "check hero0 conversation vs hero1 --seed 2"
 COMMANDS = [CHECK, "undo", "show", "show hero0"]
@@ -81,9 +82,11 @@ def long_campaign(folder: Path) -> Report:
         rows.append([f"`{line}`", duration(young), duration(old), ratio(slower[-1]), f"{figure(peaks[-1])} MB"])
     heads = ["command", "new campaign", f"{ENTRIES:,} entries, {CHARACTERS} characters", "as long", "peak memory"]
     work, worst, peak = "A command in a long campaign", max(slower), max(peaks)
+    each = long.stat().st_size / ENTRIES
     return Report(
         [table(heads, rows), f"The long campaign's file is {figure(long.stat().st_size / 1e6)} MB."],
         [
+            Target("A stored entry", f"at most {MOST_ENTRY_BYTES:,} bytes", figure(each), each <= MOST_ENTRY_BYTES),
             Target(f"{work}, against a new one", f"at most {MOST_SLOWER}×", ratio(worst), worst <= MOST_SLOWER),
             Target(f"{work}: memory", f"at most {MOST_MEGABYTES} MB", f"{figure(peak)} MB", peak <= MOST_MEGABYTES),
         ],

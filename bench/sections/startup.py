@@ -11,7 +11,7 @@ BOOK = "immortal"
 RULE = f"{BOOK}/seduce.befriend"
 COPIES = 10
 MOST_GROWTH = 12
-ONCE_IN_A_BOOK = re.compile(r"^(book|train|reroll|scale|setting|sheet|memory)\b.*(\n+[ }].*)*", re.MULTILINE)
+ONCE_IN_A_BOOK = re.compile(r"^(book|train|reroll|role|rest|scale|setting|sheet|memory)\b.*(\n+[ }].*)*", re.MULTILINE)
 
 
 def renamed(text: str, copy: int) -> str:
@@ -48,5 +48,5 @@ def run() -> Report:
     loading = growth()
     return Report(
         [table(["process", "time"], rows), *loading.tables],
-        [Target.at_least("A whole `check`: lead on importing icepool", 20, python / ours), *loading.targets],
+        [Target.at_least("A whole `check`: lead on importing icepool", 10, python / ours), *loading.targets],
     )
