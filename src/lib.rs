@@ -113,7 +113,7 @@ pub use rollbook_engine::{
 /// let mut check = CheckRequest::new("ana", "conversation");
 /// check.with.against.push("grum".into());
 /// let made: Entries = app.get(Seat::GameMaster, Request::Check(check))?;
-/// assert_eq!(made.entries[0].check.as_ref().map(|check| &*check.explanation.title), Some("Ana: Conversation vs Grum"));
+/// assert_eq!(made.entries[0].check.as_ref().unwrap().explanation.title, "Ana: Conversation vs Grum");
 ///
 /// app.run_line(Seat::GameMaster, "wait 1h")?;
 /// # Ok::<(), rollbook::Error>(())

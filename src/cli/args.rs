@@ -50,9 +50,8 @@ pub enum Command {
     #[command(after_help = "At the prompt, `check` may be left out:\n  > ana trading vs grum price=200\n  > again")]
     Play,
     /// Serve the web table, for the game master's laptop and the players' phones
-    #[command(
-        after_help = "Examples:\n  rollbook serve\n  rollbook serve --lan\n  rollbook serve --public-url https://table.example.org"
-    )]
+    #[command(after_help = "Examples:\n  rollbook serve\n  rollbook serve --lan
+  rollbook serve --public-url https://table.example.org")]
     Serve(Serve),
     /// Read characters from a spreadsheet, or a whole campaign from JSON
     #[command(

@@ -12,6 +12,7 @@ mod show;
 mod terminal;
 
 use std::ffi::OsString;
+use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches};
@@ -25,7 +26,8 @@ use self::terminal::{Terminal, output_failed, report_error};
 pub fn main() -> ExitCode {
     let json = std::env::args_os().any(|word| word == "--json");
     let ran = parse(std::env::args_os().skip(1), Cli::command()).and_then(|cli| match cli {
-        Some(cli) => Terminal::new(&cli.options).and_then(|terminal| run(cli.command, &terminal)),
+        // Freeing a book piece by piece takes longer than a check does, and the program is about to end.
+        Some(cli) => Terminal::new(&cli.options).and_then(|terminal| run(cli.command, &ManuallyDrop::new(terminal))),
         None => Ok(()),
     });
     let Err(error) = ran else { return ExitCode::SUCCESS };

@@ -31,7 +31,8 @@ impl FileFormat {
             Some("json") => Self::Json,
             _ => refuse!(
                 BadInput,
-                "{} does not end in .csv, .tsv, .xlsx or .json; the extension picks the format, so save it as one of those",
+                "{} does not end in .csv, .tsv, .xlsx or .json; the extension picks the format, \
+                so save it as one of those",
                 quoted(name)
             ),
         })

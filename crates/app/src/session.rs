@@ -69,7 +69,7 @@ impl App {
         self.session.lock().has_campaign()
     }
 
-    /// What the game master should hear of the campaign's opening, such as that its file was upgraded. Each is given once.
+    /// News of the campaign's opening, such as that its file was upgraded. Each is given once.
     pub fn take_notices(&self) -> Vec<String> {
         std::mem::take(&mut self.session.lock().notices)
     }

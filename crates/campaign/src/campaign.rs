@@ -3,6 +3,7 @@ use std::cell::RefCell;
 use indexmap::{IndexMap, IndexSet};
 use rollbook_engine::program::Sheet;
 use rollbook_engine::{Book, Result, refuse};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::ledger::{Family, Ledger, damaged};
 use crate::logged::Logged;
@@ -15,13 +16,13 @@ pub struct Campaign<'a> {
     pub sheet: &'a Sheet,
     /// Seconds since 1970, for new entries.
     now: u64,
-    reads: RefCell<IndexSet<Key>>,
+    reads: RefCell<IndexSet<Key, FxBuildHasher>>,
     /// What the ledger has given since the last entry, since a check reads many keys more than once.
-    fetched: RefCell<IndexMap<Key, Option<Held>>>,
+    fetched: RefCell<FxHashMap<Key, Option<Held>>>,
     /// Each changed key, with what it held before and holds now.
-    changes: IndexMap<Key, [Option<Held>; 2]>,
+    changes: IndexMap<Key, [Option<Held>; 2], FxBuildHasher>,
     /// The facts that have been edited, for a wait to put their new timers in its queue.
-    pub(crate) edited: IndexSet<Key>,
+    pub(crate) edited: IndexSet<Key, FxBuildHasher>,
 }
 
 pub(crate) fn opened<T: Holdable>(key: &Key, held: Held) -> Result<T> {

@@ -127,8 +127,10 @@ impl FromStr for Span {
 
     fn from_str(text: &str) -> Result<Self> {
         let fault = || {
-            Error::new(ErrorKind::BadInput, format!("{} is not a time", quoted(text)))
-                .with_hint("write 10m, 4h, 3d, 2w, 4months, 3rounds, a time of day such as 08:00, or round, encounter, rest or midnight")
+            Error::new(ErrorKind::BadInput, format!("{} is not a time", quoted(text))).with_hint(
+                "write 10m, 4h, 3d, 2w, 4months, 3rounds, a time of day such as 08:00, \
+                or round, encounter, rest or midnight",
+            )
         };
         let typed = text.to_lowercase().replace(' ', "");
         if let Some((hour, minute)) = typed.split_once(':') {

@@ -140,7 +140,8 @@ impl Campaign<'_> {
         if entry.kind.continues() {
             refuse!(
                 BadInput,
-                "entry {} is a later step of a procedure, and a change would reach back into the earlier ones; `undo` it instead",
+                "entry {} is a later step of a procedure, and a change would reach back into the earlier ones; \
+                `undo` it instead",
                 entry.id
             );
         }

@@ -45,7 +45,8 @@ impl Campaign<'_> {
             }
             _ if RESERVED.contains(&key.as_str()) || signed_number(&key).is_some() || key.contains('/') => refuse!(
                 BadInput,
-                "{} cannot be a name, since commands read a number, a `/`, `party`, `campaign` and `vs` in their own way",
+                "{} cannot be a name, since commands read a number, a `/`, `party`, `campaign` and `vs` \
+                in their own way",
                 quoted(&name)
             ),
             Some(other) if other.id != id => {

@@ -60,7 +60,8 @@ pub fn index(all: &[BookSummary], shown: Option<&BookPage>, found: Option<&Found
         @for paragraph in shown.iter().flat_map(|shown| &shown.book.about) { p.lead { (prose(paragraph)) } }
         form.search role="search" action="/" {
             input name="q" type="search" value=[found.map(|found| &found.words)]
-                placeholder="Search all books: poison, climb…" aria-label="Search all books" autofocus[shown.is_none()];
+                placeholder="Search all books: poison, climb…" aria-label="Search all books"
+                autofocus[shown.is_none()];
             button.main { "Search" }
         }
         @if let Some(rules) = rules { (list(rules)) }

@@ -48,7 +48,8 @@ pub fn restore(name: &str, bytes: &[u8], file: &Sqlite) -> Result<Logged> {
     if file.last_entry()? > 1 {
         refuse!(
             BadInput,
-            "{name} would be a whole campaign, and this one has begun; import it into a new file, with `--campaign FILE`"
+            "{name} would be a whole campaign, and this one has begun; import it into a new file, \
+            with `--campaign FILE`"
         );
     }
     let text = encoding_rs::UTF_8.decode(bytes).0;

@@ -100,23 +100,23 @@ impl Sqlite<'_> {
         })
     }
 
-    /// The key's number, which it is given when it is first used.
-    fn key_id(&self, key: &Key) -> Result<i64> {
-        let text = json(key)?;
+    /// The key's number, which it is given when it is first used. With `now`, the key holds that from here on.
+    fn use_key(&self, key: &Key, now: Option<&Option<Held>>) -> Result<i64> {
+        let (text, held) = (json(key)?, now.and_then(Option::as_ref));
+        let due = if let Some(Held::Fact(fact)) = held { fact.due() } else { None };
+        let held = held.map(json).transpose()?;
         if let Some(id) = self.one("SELECT id FROM keys WHERE key = ?", [&text])? {
+            if now.is_some() {
+                self.run("UPDATE keys SET held = ?, due = ? WHERE id = ?", params![held, due, id])?;
+            }
             return Ok(id);
         }
-        self.run("INSERT INTO keys (key) VALUES (?)", [&text])?;
+        self.run("INSERT INTO keys VALUES (NULL, ?, ?, ?)", params![text, held, due])?;
         let id = self.0.last_insert_rowid();
         for (place, character) in key.characters().into_iter().enumerate() {
             self.run("INSERT OR IGNORE INTO key_characters VALUES (?, ?, ?)", params![character, id, place == 0])?;
         }
         Ok(id)
-    }
-
-    fn hold(&self, key: i64, held: Option<&Held>) -> Result<()> {
-        let due = if let Some(Held::Fact(fact)) = held { fact.due() } else { None };
-        self.run("UPDATE keys SET held = ?, due = ? WHERE id = ?", params![held.map(json).transpose()?, due, key])
     }
 
     /// Empties a campaign that has no more than its first entry.
@@ -208,15 +208,11 @@ impl Ledger for Sqlite<'_> {
         let (told, body) = (entry.told.as_ref().map(|told| signed(told.number)), json(entry)?);
         let body = all_of(ZlibEncoder::new(body.as_bytes(), COMPRESSION))?;
         self.run("INSERT INTO journal VALUES (?, ?, ?, ?)", params![id, undoable, told, body])?;
-        let mut used = Vec::new();
-        for Changed(key, _, after) in &entry.changes {
-            let key = self.key_id(key)?;
-            self.hold(key, after.as_ref())?;
-            used.push(key);
-        }
+        let changed = entry.changes.iter().map(|Changed(key, _, after)| self.use_key(key, Some(after)));
+        let mut used = changed.collect::<Result<Vec<_>>>()?;
         // An undo leans on nothing, since it can never be undone itself.
         if undoable {
-            entry.reads.iter().try_for_each(|key| self.key_id(key).map(|key| used.push(key)))?;
+            entry.reads.iter().try_for_each(|key| self.use_key(key, None).map(|key| used.push(key)))?;
             used.iter().try_for_each(|&key| self.run("INSERT OR IGNORE INTO key_uses VALUES (?, ?)", [key, id]))?;
         }
         let name =

@@ -56,7 +56,7 @@ fn shifts(shifts: &[Shift]) -> String {
     };
     let header = ["Rule", "Before", "After", "Moved", "Example"].map(str::to_owned).into();
     let rows: Vec<_> = std::iter::once(header).chain(shifts.iter().map(row)).collect();
-    let key = "Before and after are the chance of success. Moved is the share of rolls that must change, in the outcome, \
-        the total or a consequence, to give the new odds.";
+    let key = "Before and after are the chance of success. Moved is the share of rolls that must change, \
+        in the outcome, the total or a consequence, to give the new odds.";
     format!("\n{}\n{}", aligned(&rows, |column| column % 4 == 0), wrapped("", key))
 }

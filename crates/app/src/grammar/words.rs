@@ -85,7 +85,8 @@ pub fn phrase(words: &[String]) -> Result<Phrase> {
             }
             (_, Some(number)) => refuse!(
                 BadInput,
-                "what is {number} for? Write `+{number}` for a bonus, `vs {number}` for the number to beat, or NAME={number}"
+                "what is {number} for? Write `+{number}` for a bonus, `vs {number}` for the number to beat, \
+                or NAME={number}"
             ),
             _ if is_vs(word) => match words.next() {
                 Some(names) => phrase.against.push(names.as_str().into()),

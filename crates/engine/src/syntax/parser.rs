@@ -17,6 +17,7 @@ pub struct Parser<'a> {
     pub depth: u32,
 }
 
+#[inline]
 pub fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_'
 }
@@ -92,7 +93,7 @@ impl<'a> Parser<'a> {
     /// Whether a sign or a whole keyword comes next.
     pub fn sees(&self, token: &str) -> bool {
         let runs_on = || token.bytes().all(is_name_byte) && is_name_byte(self.byte(token.len()));
-        self.rest().starts_with(token) && !runs_on()
+        token.as_bytes().first() == Some(&self.byte(0)) && self.rest().starts_with(token) && !runs_on()
     }
 
     pub fn eat(&mut self, token: &str) -> bool {
@@ -106,7 +107,9 @@ impl<'a> Parser<'a> {
 
     fn eat_past(&mut self, token: &str, lines: bool) -> bool {
         let start = self.at;
-        self.skip_blanks(lines);
+        if !self.byte(0).is_ascii_alphanumeric() {
+            self.skip_blanks(lines);
+        }
         let found = self.sees(token);
         self.at = if found { self.at + token.len() } else { start };
         found
@@ -125,7 +128,7 @@ impl<'a> Parser<'a> {
         self.name_of(what, |byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-' || byte == b'.')
     }
 
-    fn name_of(&mut self, what: &str, wanted: fn(u8) -> bool) -> Result<Name> {
+    fn name_of(&mut self, what: &str, wanted: impl Fn(u8) -> bool) -> Result<Name> {
         self.skip();
         let start = self.at;
         let text = self.take_while(wanted);
