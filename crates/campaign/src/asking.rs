@@ -130,29 +130,30 @@ impl<'a> Campaign<'a> {
         self.volunteered(actor, attempt, true).map_err(|refusal| Error::new(refusal.kind(), refusal.cause()))?;
         let made = self
             .volunteered(actor, attempt, false)
-            .and_then(|(rule, bound)| self.check_entry(EntryKind::Check, rule, bound, Resume::default(), dice));
+            .and_then(|(rule, bound, _)| self.check_entry(EntryKind::Check, rule, bound, Resume::default(), dice));
         let entry = made.and_then(|entry| dice.refuse_spare_faces().map(|()| entry)).map_err(veiled)?;
         self.record(entry)
     }
 
     /// Only the game master knows what a check is against, so a rule's default opponent or difficulty is not assumed.
+    /// With the check come the dice that its actor would pick up.
     pub(crate) fn volunteered(
         &self,
         actor: &Character,
         attempt: &Attempt,
         as_known: bool,
-    ) -> Result<(&'a Rule, BoundCheck)> {
+    ) -> Result<(&'a Rule, BoundCheck, Option<String>)> {
         let casting = self.casting(std::slice::from_ref(actor), attempt)?;
         let (rule, mut inputs) = (casting.rule, casting.given.inputs.clone());
         let bind = |inputs: &_| self.bind_with(&casting, inputs, Asker::Player { as_known });
-        let as_given = bind(&inputs).and_then(|bound| bound.rehearse(rule).map(|_| bound));
+        let as_given = bind(&inputs).and_then(|bound| Ok((bound.rehearse(rule)?, bound)));
         let opposing = [Role::Difficulty, Role::OpponentResult, Role::Opponent].map(|role| rule.input_for(role));
         let lacks_opposition = match &as_given {
-            Ok(bound) => opposing.iter().flatten().all(|input| bound.inputs.get(&input.name).is_none()),
+            Ok((_, bound)) => opposing.iter().flatten().all(|input| bound.inputs.get(&input.name).is_none()),
             Err(refusal) => matches!(refusal.kind(), ErrorKind::MissingInput | ErrorKind::BadInput),
         };
         let Some(to_beat) = rule.number_to_beat().filter(|_| lacks_opposition) else {
-            return as_given.map(|bound| (rule, bound));
+            return as_given.map(|(dice, bound)| (rule, bound, dice));
         };
         inputs.push(&to_beat.name, to_beat.kind.example().as_str());
         let unjudged = bind(&inputs).and_then(|mut bound| {
@@ -161,11 +162,11 @@ impl<'a> Campaign<'a> {
             let bound = BoundCheck { unjudged: Some(attempt.with.clone()), whole: true, ..bound };
             Ok((bound.rehearse(rule)?, bound))
         });
-        let bound = match (unjudged, as_given) {
-            (Ok((Some(_), bound)), _) | (_, Ok(bound)) | (Ok((None, bound)), _) => Ok(bound),
+        let (dice, bound) = match (unjudged, as_given) {
+            (Ok(ready @ (Some(_), _)), _) | (_, Ok(ready)) | (Ok(ready), _) => Ok(ready),
             (Err(other), _) if matches!(other.kind(), ErrorKind::MissingInput | ErrorKind::Forbidden) => Err(other),
             (_, refusal) => refusal,
-        };
-        Ok((rule, bound?))
+        }?;
+        Ok((rule, bound, dice))
     }
 }

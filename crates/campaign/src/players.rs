@@ -139,9 +139,10 @@ impl Campaign<'_> {
             how: Manner { force: true, ..Manner::default() },
             ..Attempt::default()
         };
-        let ready = self.volunteered(actor, &attempt, true).ok().and_then(|(rule, bound)| {
-            Some((bound.inputs.get(&rank.name)?.as_i64()?, Some(bound.rehearse(rule).ok()??)))
-        });
+        let ready = self
+            .volunteered(actor, &attempt, true)
+            .ok()
+            .and_then(|(_, bound, dice)| Some((bound.inputs.get(&rank.name)?.as_i64()?, Some(dice?))));
         let trained = || Some((sheet.sheet.get(&field_name(&skill))?.as_i64().filter(|&rank| rank > 0)?, None));
         let (rank, dice) = ready.or_else(trained)?;
         let family: String = titled(subject.as_ref().unwrap_or(&rule.skill)).collect();

@@ -29,7 +29,8 @@ impl<'a> Campaign<'a> {
         };
         if let Some(rule) = book.find_rule(typed)? {
             // Where a skill's old name is now one of its uses, that use is what is meant.
-            return Ok((book.find_rule(&format!("{}.{typed}", rule.name()))?.unwrap_or(rule), None));
+            let usage = format!("{}.{}", rule.name(), folded(typed, "-"));
+            return Ok((if book.rule_names().any(|name| name == usage) { book.rule(&usage)? } else { rule }, None));
         }
         let (wanted, own) = (folded(typed, "-"), self.own_skills(actor.id)?);
         let rules = || book.rule_names().map(|name| (name.to_owned(), name, None));
