@@ -1,6 +1,6 @@
 //! A campaign: sheets, a clock and memories, changed only by entries in a journal.
 //!
-//! The state maps each [`Key`](stored::Key) to what it holds. Each [`Entry`](stored::Entry) lists the keys that it
+//! The state maps each [`Key`] to what it holds. Each [`Entry`](stored::Entry) lists the keys that it
 //! read, and those that it changed with their values before and after. So the state follows from the journal, and
 //! undoing is putting the old values back. Where all this is kept is the business of a [`Ledger`].
 
