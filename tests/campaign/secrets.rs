@@ -28,6 +28,15 @@ scenes! {
         undo
         log --recap => Failure | !Success";
 
+    undoing_an_amendment_does_not_count_as_a_reveal: "
+        check ana flirting vs grum --blind --dice 11
+        amend difficulty=4
+        undo
+        reveal => !with its numbers
+        log --recap => Flirting vs Grum | !Only the game master
+        undo 8
+        log --recap => !Flirting";
+
     a_procedure_is_told_by_how_it_ended: "
         check ana trading vs grum --dice 6
         stop

@@ -100,6 +100,7 @@ impl<'a> Campaign<'a> {
 
     /// Appends the entry with all that has been read and changed since the last.
     pub(crate) fn record(&mut self, mut entry: Entry) -> Result<Logged> {
+        entry.told.iter_mut().try_for_each(|telling| self.finish_telling(telling))?;
         let (changes, mut reads) = (std::mem::take(&mut self.changes), self.reads.take());
         self.fetched.take();
         self.edited.clear();
@@ -109,9 +110,6 @@ impl<'a> Campaign<'a> {
         entry.reads = reads.into_iter().collect();
         let changed = changes.into_iter().filter(|(_, [before, after])| before != after);
         entry.changes = changed.map(|(key, [before, after])| Changed(key, before, after)).collect();
-        if let Some(told) = &mut entry.told {
-            told.number = self.ledger.last_told()? + 1;
-        }
         self.ledger.append(&entry)?;
         self.logged(entry, false)
     }

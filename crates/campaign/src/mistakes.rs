@@ -57,12 +57,7 @@ impl Campaign<'_> {
         let tells = match entry.replaces().map(|id| self.entry(id)).transpose()? {
             _ if voids.is_empty() => None,
             // Undoing an amendment brings back the check that it replaced, so players hear that one again.
-            Some(Entry { id, told: Some(earlier), .. }) => {
-                let mut revealed = self.peek::<Revealed>(&Key::Revealed(id))?.unwrap_or_default();
-                revealed.told.push(self.ledger.last_told()? + 1);
-                self.put(Key::Revealed(id), revealed)?;
-                Some(earlier.tells)
-            }
+            Some(Entry { told: Some(earlier), .. }) => Some(self.tell_again(earlier.number)?),
             _ => Some(Tells::TakenBack(self.told(&entry)?.map_or_else(|| entry.title(), |told| told.title))),
         };
         let told = tells.map(|tells| Telling { voids, ..Telling::new(tells) });

@@ -6,7 +6,7 @@ use rollbook_engine::{Result, Step, Value};
 use serde::Serialize;
 use smol_str::SmolStr;
 
-use crate::stored::{CheckRecord, Entry, Telling, Tells, Visibility};
+use crate::stored::{CheckRecord, Entry, Key, Telling, Tells, Visibility};
 use crate::{Campaign, LogRange, damaged};
 
 /// An entry as players see it. Nothing hidden has a place here.
@@ -87,7 +87,25 @@ impl Campaign<'_> {
                 (last.saturating_sub(most), most.min(last))
             }
         };
+        self.story_after(after, most)
+    }
+
+    fn story_after(&self, after: u64, most: u64) -> Result<Vec<Told>> {
         self.ledger.told(after, most)?.iter().filter_map(|entry| self.told(entry).transpose()).collect()
+    }
+
+    /// Has the next entry repeat an earlier telling. Whatever takes back the one will take back the other.
+    pub(crate) fn tell_again(&mut self, number: u64) -> Result<Tells> {
+        self.put(Key::Retold(number), self.ledger.last_told()? + 1).map(|()| Tells::Again(number))
+    }
+
+    /// Gives a telling its number, and adds to what it takes back each repeat of that.
+    pub(crate) fn finish_telling(&self, telling: &mut Telling) -> Result<()> {
+        telling.number = self.ledger.last_told()? + 1;
+        let repeats = telling.voids.iter().filter_map(|&number| self.peek::<u64>(&Key::Retold(number)).transpose());
+        let repeats = repeats.collect::<Result<Vec<_>>>()?;
+        telling.voids.extend(repeats.into_iter().filter(|&repeat| repeat != telling.number));
+        Ok(())
     }
 
     /// What players were told of this entry, if anything.
@@ -109,6 +127,10 @@ impl Campaign<'_> {
                 check(*id, |check| Told::of(check.in_full(), check).with_outcome(check, check.total.clone()))?
             }
             Tells::Wait => Told::wait(entry),
+            Tells::Again(first) => {
+                let earlier = (1..*number).contains(first).then(|| self.story_after(first - 1, 1)).transpose()?;
+                earlier.and_then(|mut told| told.pop()).ok_or_else(|| damaged("players are told again of nothing"))?
+            }
             Tells::TakenBack(title) => Told { title: format!("Taken back: {title}"), ..Told::default() },
         };
         Ok(Some(Told { number: *number, voids: voids.clone(), ..told }))

@@ -155,6 +155,7 @@ impl Converter {
             Key::Paused(_) | Key::Void(_) => Held::Entry(read(json)?),
             Key::Asked(_) => Held::Asked(attempt(read(json)?)),
             Key::Revealed(_) => Held::Revealed(read(json)?),
+            _ => refuse!(BadInput, "format 1 had no such key"),
         }))
     }
 

@@ -82,6 +82,8 @@ pub enum Tells {
     Wait,
     /// That what had this title no longer holds.
     TakenBack(String),
+    /// What they were told under this number, which holds again.
+    Again(u64),
 }
 
 impl EntryKind {

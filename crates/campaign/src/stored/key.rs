@@ -22,6 +22,8 @@ pub enum Key {
     /// The entry that undid or replaced this one.
     Void(u64),
     Revealed(u64),
+    /// The number under which players were last told again what they were first told under this one.
+    Retold(u64),
 }
 
 /// One key of a memory.
