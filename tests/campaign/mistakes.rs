@@ -75,6 +75,38 @@ scenes! {
         undo
         show grum => attitude=friendly";
 
+    a_redo_brings_back_the_dice_and_the_consequences: "
+        check ana fishing vs 9 --dice 7
+        amend vs 3
+        undo
+        undo
+        redo => Redone: entry 8
+        log --recap => Failure | !Success
+        redo => Redone: entry 9
+        show ana => food_days=2
+        log --recap => Success | !Failure
+        redo => refused | nothing is left
+        undo => of=9
+        log --recap => Failure | !Success";
+
+    an_undo_cannot_be_redone_once_something_else_is_done: "
+        check ana fishing vs 5 --dice 7
+        undo
+        wait 1h
+        redo => refused | until something else";
+
+    a_redo_tells_players_no_more_than_they_knew: "
+        check ana fishing vs 5 --secret --dice 2
+        undo
+        redo
+        log --recap => !Fishing
+        reveal 8
+        undo 8
+        redo
+        log --recap => Fishing
+        undo 8
+        log --recap => !Fishing";
+
     a_game_without_fate_has_no_reroll: "
         check ana fishing vs 9 --dice 7
         reroll => refused | has no re-roll";
@@ -95,7 +127,7 @@ const ANY_GAME: &str = "wait round|wait 5m|wait 1d|wait 2months|wait encounter|w
     amend +2|amend vs 3|amend -1 --anew|reroll|add Newcomer|rename A Other|remove B|set A npc=true|ask A check vs 5|answer A";
 
 /// In the commands, `A` and `B` are any two of the names.
-fn any_commands_are_undone_by_as_many_undos(opening: &str, names: &'static [&str], own: &'static str) {
+fn any_commands_can_be_undone_and_redone(opening: &str, names: &'static [&str], own: &'static str) {
     let one_of = |commands: &'static str| prop::sample::select(commands.split('|').collect::<Vec<_>>());
     let name = || prop::sample::select(names);
     let line = (prop_oneof![1 => one_of(ANY_GAME), 2 => one_of(own)], name(), name()).prop_map(|(command, a, b)| {
@@ -112,33 +144,39 @@ fn any_commands_are_undone_by_as_many_undos(opening: &str, names: &'static [&str
         let (before, entries) = (table.state(), table.log().len());
         lines.iter().for_each(|line| _ = table.answer(line));
         let made = table.log().len() - entries;
-        table.scene(&"undo\n".repeat(made));
-        assert_eq!(table.state(), before);
+        let now = || (table.state(), table.json("log --recap"));
+        let played = now();
+        for _ in 0..2 {
+            table.scene(&"undo\n".repeat(made));
+            assert_eq!(table.state(), before);
+            table.scene(&"redo\n".repeat(made));
+            assert_eq!(now(), played);
+        }
         most_made.set(most_made.get().max(made));
     });
     assert!(most_made.get() > 25, "nearly every command was refused");
 }
 
 #[test]
-fn any_earthdawn_commands_are_undone_by_as_many_undos() {
+fn any_earthdawn_commands_can_be_undone_and_redone() {
     let own = "check A trading vs B|check A seduction vs B|check A conversation vs B --secret|check party hunting vs 5|\
         check A acrobatics vs B|check A physician vs B difficulty=4|check A effect recovery|train A fishing|\
         set A silver+=100|remember attitude A B loyal --for 1h|forget knocked_down A|check A forgery --on writ --blind";
-    any_commands_are_undone_by_as_many_undos(earthdawn::OPENING, &["ana", "ana", "bo", "grum"], own);
+    any_commands_can_be_undone_and_redone(earthdawn::OPENING, &["ana", "ana", "bo", "grum"], own);
 }
 
 #[test]
-fn any_fluid_commands_are_undone_by_as_many_undos() {
+fn any_fluid_commands_can_be_undone_and_redone() {
     let own = "check A diplomacy vs B|check A bluff vs B --secret|check A power components=3|check A bind vs B|\
         check A acrobatics.escape|check A hold-breath|check party survival|check A tumble damage=9|check A bribe vs B|\
         check A long-term-care vs B|check A repair-damage damage=20 --on cart|set campaign ties=succeed";
-    any_commands_are_undone_by_as_many_undos(fluid::OPENING, &["kit", "lou", "guard"], own);
+    any_commands_can_be_undone_and_redone(fluid::OPENING, &["kit", "lou", "guard"], own);
 }
 
 #[test]
-fn any_immortal_commands_are_undone_by_as_many_undos() {
+fn any_immortal_commands_can_be_undone_and_redone() {
     let own = "check A seduce.befriend vs B|check A scare vs B|check A grab vs B|check A distract vs B --secret|\
         check A attack vs B|check A guard.fall height=30|check A impersonate imitating=jon|train A seduce|reroll|\
         check A resist-illness vs 12 hours=1 --on flu|check A fight-illness --on flu|check party group-locate vs 9";
-    any_commands_are_undone_by_as_many_undos(immortal::OPENING, &["ila", "jon", "ogre"], own);
+    any_commands_can_be_undone_and_redone(immortal::OPENING, &["ila", "jon", "ogre"], own);
 }

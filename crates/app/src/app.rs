@@ -107,6 +107,7 @@ impl App {
             }
             Request::ForgetFact { fact } => self.record(call, |campaign, _| campaign.forget(fact)),
             Request::Undo { entry } => self.record(call, |campaign, _| campaign.undo(*entry)),
+            Request::Redo { entry } => self.record(call, |campaign, _| campaign.redo(*entry)),
             Request::Amend { entry, with, anew } => {
                 self.record(call, |campaign, dice| campaign.amend(*entry, with, *anew, dice))
             }

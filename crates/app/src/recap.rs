@@ -25,7 +25,7 @@ fn line(told: &Told, of: Option<&String>) -> Option<String> {
     let title = markdown_text(&told.title);
     if told.by.is_empty() {
         let rolls: String = told.steps.iter().map(|roll| format!("- {}\n", markdown_text(roll))).collect();
-        return told.voids.is_empty().then(|| format!("\n*{title}*\n\n{rolls}"));
+        return (!told.takes_back).then(|| format!("\n*{title}*\n\n{rolls}"));
     }
     let total = if told.total.is_null() { String::new() } else { format!(" ({})", told.total) };
     // A procedure is told once, by how it ended.

@@ -130,6 +130,10 @@ pub enum Request {
     Reveal {
         entry: Option<u64>,
     },
+    /// Takes back the last undo. An entry, if given, must be that undo or what it undid.
+    Redo {
+        entry: Option<u64>,
+    },
     UseBook {
         book: String,
     },

@@ -24,6 +24,7 @@ mod places;
 mod players;
 mod procedures;
 mod reader;
+mod redo;
 mod replay_dice;
 mod resolver;
 mod setup;

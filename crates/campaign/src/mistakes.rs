@@ -78,7 +78,7 @@ impl Campaign<'_> {
             None => self.amended(old, change)?,
         };
         dice.anew = anew;
-        self.redo(EntryKind::Amend, &entry, bound, voids, dice).and_then(|new| self.record(new))
+        self.play_again(EntryKind::Amend, &entry, bound, voids, dice).and_then(|new| self.record(new))
     }
 
     fn amended(&self, old: &BoundCheck, change: &Phrase) -> Result<BoundCheck> {
@@ -118,7 +118,7 @@ impl Campaign<'_> {
             kind.map_or(usual.clone(), |kind| Value::from(kind.strip_prefix(&format!("{name}=")).unwrap_or(kind)));
         let voids = self.replace(&entry)?;
         let bound = self.rebind(rule, &check.bound, &[(name.clone(), value)].into_iter().collect())?;
-        let new = self.redo(EntryKind::Reroll, &entry, bound, voids, dice)?;
+        let new = self.play_again(EntryKind::Reroll, &entry, bound, voids, dice)?;
         let throws = |check: &CheckRecord| check.explanation.throws().count();
         if entry.kind == EntryKind::Reroll || new.check.as_ref().is_none_or(|new| throws(new) <= throws(&check)) {
             let id = entry.id;
@@ -153,7 +153,7 @@ impl Campaign<'_> {
         Ok(voids)
     }
 
-    fn redo(
+    fn play_again(
         &mut self,
         kind: EntryKind,
         entry: &Entry,

@@ -32,6 +32,9 @@ pub struct Told {
     /// Whether it is a step of a procedure that went on, or may still.
     #[serde(skip)]
     pub paused: bool,
+    /// Whether it says only that something earlier no longer holds.
+    #[serde(skip)]
+    pub takes_back: bool,
 }
 
 impl Telling {
@@ -131,7 +134,9 @@ impl Campaign<'_> {
                 let earlier = (1..*number).contains(first).then(|| self.story_after(first - 1, 1)).transpose()?;
                 earlier.and_then(|mut told| told.pop()).ok_or_else(|| damaged("players are told again of nothing"))?
             }
-            Tells::TakenBack(title) => Told { title: format!("Taken back: {title}"), ..Told::default() },
+            Tells::TakenBack(title) => {
+                Told { title: format!("Taken back: {title}"), takes_back: true, ..Told::default() }
+            }
         };
         Ok(Some(Told { number: *number, voids: voids.clone(), ..told }))
     }

@@ -141,6 +141,7 @@ fn note(entry: &Logged) -> Markup {
         div.actions {
             span.number { "#" (entry.entry) }
             @if entry.kind.can_be_undone() { (button("Undo", "quiet", Request::Undo { entry: Some(entry.entry) })) }
+            @if entry.kind == EntryKind::Undo { (button("Redo", "quiet", Request::Redo { entry: Some(entry.entry) })) }
         }
     }
 }

@@ -100,7 +100,10 @@ pub enum Command {
         /// The entry's number; the last that stands, unless given
         entry: Option<u64>,
     },
-    /// Redo a check with the same dice and other numbers
+    /// Bring back what the last `undo` took
+    #[command(after_help = "Example:\n  rollbook redo")]
+    Redo,
+    /// Work a check out again with the same dice and other numbers
     #[command(after_help = "Examples:\n  rollbook amend +2\n  rollbook amend 12 vs 9")]
     Amend {
         /// The entry's number, unless it is the last; then +N, vs NUMBER or NAME=VALUE

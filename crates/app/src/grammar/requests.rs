@@ -69,6 +69,7 @@ impl App {
             Command::Stop { who } => Request::Stop { who: who.map(Who::Typed) },
             Command::Wait { time, dice } => throwing(dice, Request::Wait { time: time.concat().parse()? }),
             Command::Undo { entry } => Request::Undo { entry },
+            Command::Redo => Request::Redo { entry: None },
             Command::Amend { words, anew, dice } => match numbered(&words) {
                 (Some(number), []) => refuse!(
                     MissingInput,

@@ -23,6 +23,7 @@ pub enum EntryKind {
     Reroll,
     Reveal,
     Undo,
+    Redo,
 }
 
 /// One entry of the journal. It holds facts and never a command to run again, so a changed book cannot rewrite it.
@@ -38,7 +39,7 @@ pub struct Entry {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub lines: Vec<String>,
     pub characters: Vec<u32>,
-    /// The entry that this one undoes, amends, continues or reveals.
+    /// The entry that this one undoes, redoes, amends, continues or reveals.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub of: Option<u64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -88,7 +89,7 @@ pub enum Tells {
 
 impl EntryKind {
     pub fn can_be_undone(self) -> bool {
-        !matches!(self, Self::New | Self::Undo)
+        !matches!(self, Self::New | Self::Undo | Self::Redo)
     }
 
     /// Whether it is a later step of a procedure.
