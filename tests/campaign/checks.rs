@@ -80,6 +80,13 @@ scenes! {
         show => clock=day 1, 00:00
         wait 1d 2h => day 2, 02:00
         wait 01:30 => day 3, 01:30
+        wait tomorrow => day 4, 08:00
+        wait morning => day 5, 08:00
+        wait evening => day 5, 18:00
+        wait 8:30 PM => day 5, 20:30
+        wait 12am => day 6, 00:00
+        wait 12pm => day 6, 12:00
+        wait 13pm => refused | not a time
         wait soon => refused | not a time";
 
     a_procedure_shows_its_chance_and_ends_where_it_is_stopped: "

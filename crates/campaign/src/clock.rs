@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::stored::{Clock, End};
 
 const DAY: i64 = 24 * 60;
+const MORNING: i64 = 8 * 60;
 /// A wait this long ends the encounter too.
 const ENCOUNTER_ENDS: i64 = 60;
 
@@ -78,6 +79,7 @@ impl Clock {
             Span::Encounter => 0,
             Span::Minutes(minutes) => minutes,
             Span::Until(time) => (time - self.minute - 1).rem_euclid(DAY) + 1,
+            Span::Tomorrow => DAY - self.minute % DAY + MORNING,
             Span::Rest => rest_minutes,
         };
         let ends = span == Span::Encounter || minutes >= ENCOUNTER_ENDS;
@@ -119,7 +121,33 @@ pub enum Span {
     Minutes(i64),
     /// The next time that it is this minute of the day.
     Until(i64),
+    /// The morning of the next day.
+    Tomorrow,
     Rest,
+}
+
+const NAMED: [(&str, Span); 7] = [
+    ("encounter", Span::Encounter),
+    ("rest", Span::Rest),
+    ("morning", Span::Until(MORNING)),
+    ("noon", Span::Until(12 * 60)),
+    ("evening", Span::Until(18 * 60)),
+    ("midnight", Span::Until(0)),
+    ("tomorrow", Span::Tomorrow),
+];
+
+/// Of `20:30`, `8pm` or `8:30pm`.
+fn minute_of_day(typed: &str) -> Option<i64> {
+    let halves = [("am", 0), ("pm", 12)];
+    let half = halves.into_iter().find_map(|(ending, first)| Some((typed.strip_suffix(ending)?, first)));
+    let time = half.map_or(typed, |(time, _)| time);
+    let (hour, minute) = time.split_once(':').unwrap_or((time, "0"));
+    let (hour, minute): (u8, u8) = (hour.parse().ok()?, minute.parse().ok()?);
+    let hour = match half {
+        Some((_, first)) => (1..=12).contains(&hour).then(|| hour % 12 + first)?,
+        None => hour,
+    };
+    (hour < 24 && minute < 60).then(|| i64::from(hour) * 60 + i64::from(minute))
 }
 
 impl FromStr for Span {
@@ -128,18 +156,16 @@ impl FromStr for Span {
     fn from_str(text: &str) -> Result<Self> {
         let fault = || {
             Error::new(ErrorKind::BadInput, format!("{} is not a time", quoted(text))).with_hint(
-                "write 10m, 4h, 3d, 2w, 4months, 3rounds, a time of day such as 08:00, \
-                or round, encounter, rest or midnight",
+                "write 10m, 4h, 3d, 2w, 4months, 3rounds, a time of day such as 08:00 or 8pm, \
+                or round, encounter, rest, morning, evening, midnight or tomorrow",
             )
         };
         let typed = text.to_lowercase().replace(' ', "");
-        if let Some((hour, minute)) = typed.split_once(':') {
-            let time = hour
-                .parse::<u8>()
-                .ok()
-                .zip(minute.parse::<u8>().ok())
-                .filter(|&(hour, minute)| hour < 24 && minute < 60);
-            return time.map(|(hour, minute)| Self::Until(i64::from(hour) * 60 + i64::from(minute))).ok_or_else(fault);
+        if let Some(&(_, span)) = NAMED.iter().find(|named| named.0 == typed) {
+            return Ok(span);
+        }
+        if typed.contains(':') || typed.ends_with("am") || typed.ends_with("pm") {
+            return minute_of_day(&typed).map(Self::Until).ok_or_else(fault);
         }
         let (mut rest, mut minutes) = (typed.as_str(), 0i64);
         while !rest.is_empty() {
@@ -150,9 +176,6 @@ impl FromStr for Span {
                 rest == typed && tail.is_empty(),
             );
             let each = match unit {
-                "encounter" if count.is_empty() && alone => return Ok(Self::Encounter),
-                "rest" if count.is_empty() && alone => return Ok(Self::Rest),
-                "midnight" if count.is_empty() && alone => return Ok(Self::Until(0)),
                 "r" | "round" | "rounds" if alone && (1..=GAME_TIME).contains(&amount) => {
                     return Ok(Self::Rounds(amount));
                 }
@@ -188,6 +211,7 @@ impl From<Span> for String {
             Span::Encounter => "encounter".to_owned(),
             Span::Minutes(minutes) => format!("{minutes}m"),
             Span::Until(minute) => format!("{:02}:{:02}", minute / 60, minute % 60),
+            Span::Tomorrow => "tomorrow".to_owned(),
             Span::Rest => "rest".to_owned(),
         }
     }
@@ -205,7 +229,7 @@ impl Span {
             Self::Rounds(rounds) => now.end_of(Lasting::Rounds, rounds),
             Self::Encounter => now.end_of(Lasting::Encounter, 1),
             Self::Rest => now.end_of(Lasting::Rest, 1),
-            Self::Minutes(_) | Self::Until(_) => End::Minute(now.after(self, 0).minute),
+            Self::Minutes(_) | Self::Until(_) | Self::Tomorrow => End::Minute(now.after(self, 0).minute),
         }
     }
 }

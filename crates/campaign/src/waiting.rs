@@ -148,7 +148,7 @@ impl Campaign<'_> {
             Span::Rounds(rounds) => format!("{} later", counted(rounds as usize, "round")),
             Span::Encounter => "The encounter ends".to_owned(),
             Span::Rest => format!("After a rest of {minutes}"),
-            Span::Minutes(_) | Span::Until(_) => format!("{minutes} later"),
+            Span::Minutes(_) | Span::Until(_) | Span::Tomorrow => format!("{minutes} later"),
         };
         let mut lines = vec![format!("{passed}: it is {finish}")];
         let mut characters: IndexSet<u32> = rolls.iter().flat_map(|roll| roll.bound.characters()).collect();

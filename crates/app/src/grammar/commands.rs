@@ -88,7 +88,7 @@ pub enum Command {
     /// Move the game clock, and hear what ends or falls due
     #[command(after_help = "Examples:\n  rollbook wait 10m\n  rollbook wait 08:00\n  rollbook wait encounter")]
     Wait {
-        /// 10m, 4h, 3d, 2w, 4months, a time of day, or round, encounter, rest or midnight
+        /// 10m, 4h, 3d, 2w, 4months, a time of day such as 8pm, or round, encounter, rest, morning, evening or tomorrow
         #[arg(required = true)]
         time: Vec<String>,
         #[command(flatten)]

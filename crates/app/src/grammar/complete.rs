@@ -41,7 +41,11 @@ pub(crate) fn complete(campaign: &Campaign, line: &str) -> Result<Completions> {
         ([], _) => {
             names()?.into_iter().chain(grammar.get_subcommands().map(|command| command.get_name().to_owned())).collect()
         }
-        (["wait"], _) => ["round", "encounter", "rest", "midnight", "10m", "1h", "1d"].map(str::to_owned).into(),
+        (["wait"], _) => {
+            ["round", "encounter", "rest", "morning", "evening", "midnight", "tomorrow", "10m", "1h", "1d"]
+                .map(str::to_owned)
+                .into()
+        }
         (["remember" | "forget"], _) => sheet.memories.keys().map(ToString::to_string).collect(),
         (["remember", memory, keys @ ..], _)
             if sheet.memories.get(*memory).is_some_and(|memory| memory.keys.len() == keys.len()) =>
