@@ -12,6 +12,7 @@ mod fluid;
 mod folder;
 mod format;
 mod front_ends;
+mod groups;
 mod immortal;
 mod in_and_out;
 mod mistakes;

@@ -95,6 +95,10 @@ impl App {
             Request::Stop { who } => self.record(call, |campaign, dice| campaign.stop(who.as_ref(), dice)),
             Request::Wait { time } => self.record(call, |campaign, dice| campaign.wait(*time, dice)),
             Request::Add { name, fields, npc } => self.record(call, |campaign, _| campaign.add(name, *npc, fields)),
+            Request::AddCopies { name, count, fields, npc } => {
+                self.record(call, |campaign, _| campaign.add_copies(name, *count, *npc, fields))
+            }
+            Request::Group { name, members } => self.record(call, |campaign, _| campaign.form_group(name, members)),
             Request::Set { who, fields } => self.record(call, |campaign, _| campaign.set(who, fields)),
             Request::Settings { fields } => self.record(call, |campaign, _| campaign.set_settings(fields)),
             Request::Rename { who, name } => self.record(call, |campaign, _| campaign.rename(who, name)),

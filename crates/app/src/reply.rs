@@ -1,8 +1,8 @@
 //! What a request is answered with.
 
 pub use rollbook_campaign::{
-    Asked, AskedRoll, Character, DieLuck, EntryKind, FieldDescription, Fields, Key, Logged, LoggedCheck, Luck,
-    MemoryDescription, Overview, PlayerView, Remembered, SheetView, SkillButton, Told,
+    Asked, AskedRoll, Character, DieLuck, EntryKind, FieldDescription, Fields, GroupView, Key, Logged, LoggedCheck,
+    Luck, MemoryDescription, Overview, PlayerView, Remembered, SheetView, SkillButton, Told,
 };
 use rollbook_engine::authoring::{BookComparison, Verdict};
 use rollbook_engine::report::Comparison;

@@ -78,6 +78,20 @@ pub enum Request {
         #[serde(default)]
         npc: bool,
     },
+    /// Adds numbered characters with one sheet, as a group of that name.
+    AddCopies {
+        name: String,
+        count: u32,
+        #[serde(default, with = "exact::named")]
+        fields: Inputs,
+        #[serde(default)]
+        npc: bool,
+    },
+    /// Makes a group of these members. With none, the group ends.
+    Group {
+        name: String,
+        members: Vec<Who>,
+    },
     /// A field's name may end in `+` or `-`, to add or take away. An empty value clears it.
     Set {
         who: Who,

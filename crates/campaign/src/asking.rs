@@ -61,7 +61,7 @@ impl<'a> Campaign<'a> {
             self.put(Key::Asked(actor.id), kept)?;
         }
         let names = listed(group.iter().map(|one| &one.name), "and");
-        self.note(EntryKind::Ask, vec![format!("Asked of {names}: {check}")], ids(&group))
+        self.record_lines(EntryKind::Ask, vec![format!("Asked of {names}: {check}")], ids(&group))
     }
 
     /// The phrase with its characters by number, so that it still holds after one is renamed.

@@ -115,7 +115,7 @@ impl<'a> Campaign<'a> {
     }
 
     /// Records an entry that is only words.
-    pub fn note(&mut self, kind: EntryKind, lines: Vec<String>, characters: Vec<u32>) -> Result<Logged> {
+    pub fn record_lines(&mut self, kind: EntryKind, lines: Vec<String>, characters: Vec<u32>) -> Result<Logged> {
         self.record(self.draft(kind, lines, characters)?)
     }
 

@@ -91,7 +91,7 @@ impl Campaign<'_> {
         }
     }
 
-    /// One character, several with commas, or the party. It is never empty.
+    /// One character, a group or the party, or several of those with commas. It is never empty.
     pub fn group(&self, who: &Who) -> Result<Vec<Character>> {
         self.groups(std::slice::from_ref(who))
     }
@@ -115,7 +115,13 @@ impl Campaign<'_> {
                 party.iter().for_each(|one| self.depend_on(&Key::Character(one.id)));
                 Ok(party)
             }
-            Who::Typed(names) if !self.is_name(names)? => names.split(',').map(|name| self.one(&name.into())).collect(),
+            Who::Typed(names) if !self.is_name(names)? => match self.named_group(names)? {
+                Some((_, members)) => Ok(members),
+                None if names.contains(',') => {
+                    Ok(names.split(',').map(|name| self.members(&name.into())).collect::<Result<Vec<_>>>()?.concat())
+                }
+                None => Ok(vec![self.one(who)?]),
+            },
             _ => Ok(vec![self.one(who)?]),
         }
     }

@@ -8,6 +8,7 @@ use crate::stored::{Entry, Held, Key};
 #[derive(Clone, Copy)]
 pub enum Family<'a> {
     Characters,
+    Groups,
     Paused,
     Asked,
     /// The fields of this character's sheet.

@@ -114,7 +114,7 @@ impl<'a> Campaign<'a> {
         };
         let (key, span) = (self.memory_key(name, memory, keys)?, span.map(Span::checked).transpose()?);
         let line = self.overrule(&key, value, span, if secret { Audience::GameMaster } else { Audience::Everyone })?;
-        self.note(EntryKind::Remember, vec![line], key.characters())
+        self.record_lines(EntryKind::Remember, vec![line], key.characters())
     }
 
     /// The fact that `show` lists under this name and these keys: a memory, or a field that has a timer.
@@ -155,7 +155,7 @@ impl<'a> Campaign<'a> {
                 refuse!(BadInput, "there is nothing to forget of {label}; `show` lists what is remembered")
             }
         };
-        self.note(EntryKind::Remember, vec![line], key.characters())
+        self.record_lines(EntryKind::Remember, vec![line], key.characters())
     }
 
     /// A fact that is already kept under these keys, or else the one that they would make.

@@ -140,7 +140,7 @@ impl<'c, 'a> InputResolver<'c, 'a> {
 
 impl Campaign<'_> {
     /// A given value with characters in place of their names, if its input takes them. Actors do not help themselves,
-    /// so they are left out of a `party` that stands for numbers.
+    /// so they are left out of a group that stands for numbers.
     pub(crate) fn with_characters(&self, input: &Input, given: &Value, actors: &[Character]) -> Result<Value> {
         if !input.takes_characters() {
             return Ok(given.clone());
@@ -162,7 +162,8 @@ impl Campaign<'_> {
                     continue;
                 }
             };
-            let skips_actors = who.is_party() && input.by_name.is_some();
+            let is_group = who.is_party() || matches!(&who, Who::Typed(name) if self.is_group(name)?);
+            let skips_actors = is_group && input.by_name.is_some();
             let group = self.group(&who)?.into_iter().filter(|one| !skips_actors || !actors.contains(one));
             entries.extend(group.map(|one| Value::Character(one.id)));
         }

@@ -44,7 +44,7 @@ impl Campaign<'_> {
         self.put(Key::Book, books)?;
         let mut lines = vec![format!("A new campaign of {}", self.book.title())];
         lines.extend(self.put_settings(settings)?);
-        self.note(EntryKind::New, lines, vec![])
+        self.record_lines(EntryKind::New, lines, vec![])
     }
 
     /// Plays on by another book of the same game, or by a newer text of the same book.
@@ -59,7 +59,7 @@ impl Campaign<'_> {
             );
         }
         self.put(Key::Book, CampaignBooks::of(library, id)?)?;
-        self.note(
+        self.record_lines(
             EntryKind::Book,
             vec![format!("From here on the campaign plays by {} ({})", book.title(), book.id())],
             vec![],
@@ -71,7 +71,7 @@ impl Campaign<'_> {
         if lines.is_empty() {
             refuse!(MissingInput, "say what to set, as SETTING=VALUE");
         }
-        self.note(EntryKind::Set, lines, vec![])
+        self.record_lines(EntryKind::Set, lines, vec![])
     }
 
     fn put_settings(&mut self, settings: &Named<Value>) -> Result<Vec<String>> {

@@ -18,42 +18,59 @@ const NAME_LETTERS: usize = 100;
 /// Words that commands give a meaning of their own.
 const RESERVED: [&str; 3] = [PARTY, "campaign", "vs"];
 
+/// A character's or a group's name as it is kept.
+pub(crate) fn checked_name(typed: &str) -> Result<String> {
+    let (name, key) = (typed.trim().nfc().collect::<String>(), matched(typed));
+    if key.is_empty() || name.chars().count() > NAME_LETTERS {
+        refuse!(BadInput, "a name has 1 to {NAME_LETTERS} letters");
+    }
+    if !name.chars().all(is_plain) {
+        refuse!(BadInput, "the name {} holds a control character; take it out", quoted(&name));
+    }
+    if RESERVED.contains(&key.as_str()) || signed_number(&key).is_some() || key.contains('/') {
+        refuse!(
+            BadInput,
+            "{} cannot be a name, since commands read a number, a `/`, `party`, `campaign` and `vs` in their own way",
+            quoted(&name)
+        );
+    }
+    Ok(name)
+}
+
 impl Campaign<'_> {
     pub fn add(&mut self, name: &str, npc: bool, fields: &Named<Value>) -> Result<Logged> {
         let id = self.ledger.last_character()? + 1;
         let character = self.enrol(id, name, npc)?;
-        let mut lines = vec![format!("{} joins{}", character.name, if npc { " as an NPC" } else { " the party" })];
         self.fill(id, fields)?;
-        let in_full = |typed| match self.place(id, typed) {
+        self.record_lines(EntryKind::Add, self.joining(&[character], fields), vec![id])
+    }
+
+    /// What an entry says of newcomers who all have these fields.
+    pub(crate) fn joining(&self, newcomers: &[Character], fields: &Named<Value>) -> Vec<String> {
+        let news = match newcomers {
+            [only] => format!("{} joins {}", only.name, if only.npc { "as an NPC" } else { "the party" }),
+            [first, ..] => {
+                format!("{} characters join {}", newcomers.len(), if first.npc { "as NPCs" } else { "the party" })
+            }
+            [] => return vec![],
+        };
+        let in_full = |typed| match self.place(newcomers[0].id, typed) {
             Ok((Key::Field(_, name) | Key::Memory(name, _), _)) => name,
             _ => field_name(typed),
         };
         let given: Vec<_> = fields.iter().map(|(name, value)| format!("{}={value}", in_full(name))).collect();
-        lines.extend((!given.is_empty()).then(|| given.join("  ")));
-        self.note(EntryKind::Add, lines, vec![id])
+        [news].into_iter().chain((!given.is_empty()).then(|| given.join("  "))).collect()
     }
 
     /// Takes a name for a character.
     pub fn enrol(&mut self, id: u32, name: &str, npc: bool) -> Result<Character> {
-        let (name, key) = (name.trim().nfc().collect::<String>(), matched(name));
-        match self.character_named(&name)? {
-            _ if key.is_empty() || name.chars().count() > NAME_LETTERS => {
-                refuse!(BadInput, "a name has 1 to {NAME_LETTERS} letters")
-            }
-            _ if !name.chars().all(is_plain) => {
-                refuse!(BadInput, "the name {} holds a control character; take it out", quoted(&name))
-            }
-            _ if RESERVED.contains(&key.as_str()) || signed_number(&key).is_some() || key.contains('/') => refuse!(
-                BadInput,
-                "{} cannot be a name, since commands read a number, a `/`, `party`, `campaign` and `vs` \
-                in their own way",
-                quoted(&name)
-            ),
-            Some(other) if other.id != id => {
-                let other = quoted(&other.name);
-                refuse!(BadInput, "there is already someone called {other}; choose another name, or use `set`")
-            }
-            _ => {}
+        let (name, key) = (checked_name(name)?, matched(name));
+        if let Some(other) = self.character_named(&name)?.filter(|other| other.id != id) {
+            let other = quoted(&other.name);
+            refuse!(BadInput, "there is already someone called {other}; choose another name, or use `set`");
+        }
+        if self.is_group(&name)? {
+            refuse!(BadInput, "{} is a group's name; choose another, or add to it with `--count 1`", quoted(&name));
         }
         let character = Character { id, name, npc };
         self.put(Key::Name(key), id)?;
@@ -71,10 +88,10 @@ impl Campaign<'_> {
         if lines.is_empty() {
             refuse!(MissingInput, "say what to set, as FIELD=VALUE");
         }
-        self.note(EntryKind::Set, lines, ids(&group))
+        self.record_lines(EntryKind::Set, lines, ids(&group))
     }
 
-    fn fill(&mut self, id: u32, fields: &Named<Value>) -> Result<Vec<String>> {
+    pub(crate) fn fill(&mut self, id: u32, fields: &Named<Value>) -> Result<Vec<String>> {
         let (mut lines, mut seen) = (Vec::new(), Vec::new());
         for (typed, value) in fields.iter() {
             let name = typed.trim_end_matches(['+', '-']);
@@ -118,7 +135,11 @@ impl Campaign<'_> {
         let before = self.one(who)?;
         self.clear(Key::Name(matched(&before.name)))?;
         let after = self.enrol(before.id, name, before.npc)?;
-        self.note(EntryKind::Rename, vec![format!("{} is now called {}", before.name, after.name)], vec![before.id])
+        self.record_lines(
+            EntryKind::Rename,
+            vec![format!("{} is now called {}", before.name, after.name)],
+            vec![before.id],
+        )
     }
 
     pub fn remove(&mut self, who: &Who) -> Result<Logged> {
@@ -129,6 +150,10 @@ impl Campaign<'_> {
             paused.filter(|bound| bound.characters().contains(&id)).map(|bound| Key::Paused(bound.actors[0].id));
         let mut keys = facts.chain(theirs).chain([Key::Name(matched(&name)), Key::Character(id)]);
         keys.try_for_each(|key| self.clear(key))?;
-        self.note(EntryKind::Remove, vec![format!("{name} leaves, with all that was remembered of them")], vec![id])
+        self.record_lines(
+            EntryKind::Remove,
+            vec![format!("{name} leaves, with all that was remembered of them")],
+            vec![id],
+        )
     }
 }

@@ -9,7 +9,7 @@ use smol_str::SmolStr;
 use crate::campaign::all_opened;
 use crate::reader::Reader;
 use crate::stored::{Character, Fact, Key};
-use crate::{AskedRoll, Campaign, Family, Logged};
+use crate::{AskedRoll, Campaign, Family, GroupView, Logged};
 
 /// How many timers an overview lists.
 const TIMERS: usize = 12;
@@ -21,6 +21,7 @@ pub struct Overview {
     pub clock: String,
     pub settings: Named<Value>,
     pub characters: Vec<Character>,
+    pub groups: Vec<GroupView>,
     pub paused: Vec<Logged>,
     /// The rolls that players have yet to make.
     pub asked: Vec<AskedRoll>,
@@ -130,6 +131,7 @@ impl Campaign<'_> {
             clock: self.clock()?.to_string(),
             settings: Named(self.sheet.settings.iter().map(setting).collect::<Result<_>>()?),
             characters: self.characters()?,
+            groups: self.named_groups()?,
             paused: self.paused()?.into_iter().map(|entry| self.logged(entry, false)).collect::<Result<_>>()?,
             asked: self.asked()?,
             timers: self.remembered(all_opened(self.ledger.due(i64::MAX, TIMERS)?)?, false)?,

@@ -70,7 +70,7 @@ pub fn enrol(file: &str, grids: &[Grid], npc: bool, campaign: &mut Campaign) -> 
     let title = format!("Imported {} from {}", counted(roster.read.len(), "character"), quoted(file));
     let title = if grids[0].tab.is_some() { title } else { format!("{title} ({})", grids[0].read_as) };
     let lines = roster.report(title, tabs(true), tabs(false));
-    roster.campaign.note(EntryKind::Import, lines, roster.read.keys().copied().collect())
+    roster.campaign.record_lines(EntryKind::Import, lines, roster.read.keys().copied().collect())
 }
 
 impl<'a> Roster<'_, 'a> {

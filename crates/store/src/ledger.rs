@@ -51,6 +51,7 @@ fn signed(number: impl TryInto<i64>) -> i64 {
 fn prefix(family: Family) -> Result<String> {
     Ok(match family {
         Family::Characters => r#"{"character":"#.to_owned(),
+        Family::Groups => r#"{"group":"#.to_owned(),
         Family::Paused => r#"{"paused":"#.to_owned(),
         Family::Asked => r#"{"asked":"#.to_owned(),
         Family::Fields(character) => format!(r#"{{"field":[{character},"#),

@@ -1,7 +1,8 @@
 use super::style::{BAD, FAINT, GOOD, STRONG, columns, plain, section, wrapped};
 use rollbook_app::Visibility;
 use rollbook_app::reply::{
-    DieLuck, FieldDescription, Fields, Logged, LoggedCheck, Luck, MemoryDescription, Overview, Remembered, SheetView,
+    DieLuck, FieldDescription, Fields, GroupView, Logged, LoggedCheck, Luck, MemoryDescription, Overview, Remembered,
+    SheetView,
 };
 use rollbook_engine::report::{number, percent, takes};
 use rollbook_engine::wording::{counted, listed, sentence_case};
@@ -94,9 +95,11 @@ pub fn overview(overview: &Overview) -> String {
     let waiting: String = overview.paused.iter().map(|entry| log_line(entry) + "\n").collect();
     let asked =
         overview.asked.iter().map(|roll| wrapped("  ", &plain(&format!("{}: {}", roll.of.name, roll.check)))).collect();
+    let group = |own: &GroupView| wrapped("  ", &plain(&format!("{}: {}", own.name, own.members.join(", "))));
     let sections = [
         ("Party", names(false)),
         ("NPCs", names(true)),
+        ("Groups", overview.groups.iter().map(group).collect()),
         ("Waiting for `again` or `stop`", waiting),
         ("Asked of players", asked),
         ("Next on the clock", lines(&overview.timers)),

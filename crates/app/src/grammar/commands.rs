@@ -46,7 +46,8 @@ pub enum Command {
     /// Add a character
     #[command(after_help = "Examples:
   rollbook add ana charisma=16 trading=4 knowledge.history=2
-  rollbook add 'Old Grum' social_defense=7 --npc")]
+  rollbook add 'Old Grum' social_defense=7 --npc
+  rollbook add Guard social_defense=6 --npc --count 4")]
     Add {
         /// The character's name
         name: String,
@@ -55,6 +56,21 @@ pub enum Command {
         /// One of the game master's characters, whose numbers players do not see
         #[arg(long)]
         npc: bool,
+        /// Add this many, numbered, as a group of that name
+        #[arg(long, value_name = "N")]
+        count: Option<u32>,
+    },
+    /// Name a group, which then stands wherever `party` does
+    #[command(after_help = "Examples:\n  rollbook group scouts ana cyra\n  rollbook group scouts --end")]
+    Group {
+        /// The group's name
+        name: String,
+        /// Everyone in it: characters, or other groups as they are now
+        #[arg(required_unless_present = "end")]
+        members: Vec<String>,
+        /// Break it up; its members stay in the campaign
+        #[arg(long, conflicts_with = "members")]
+        end: bool,
     },
     /// Change a sheet, or with `campaign` a setting
     #[command(after_help = "Examples:

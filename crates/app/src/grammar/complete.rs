@@ -2,7 +2,7 @@ use clap::CommandFactory;
 use rollbook_campaign::{Campaign, Who, matched};
 use rollbook_engine::program::Input;
 use rollbook_engine::wording::{as_typed, folded};
-use rollbook_engine::{Error, Kind, Result};
+use rollbook_engine::{Kind, Result};
 
 use super::{Line, split};
 use crate::reply::Completions;
@@ -22,15 +22,9 @@ pub(crate) fn complete(campaign: &Campaign, line: &str) -> Result<Completions> {
         None => {}
     }
     let words: Vec<&str> = words.iter().map(String::as_str).filter(|word| !word.starts_with("--")).collect();
-    let names = || {
-        Ok::<_, Error>(
-            campaign
-                .characters()?
-                .iter()
-                .map(|one| as_typed(&one.name))
-                .chain([Who::party().to_string()])
-                .collect::<Vec<_>>(),
-        )
+    let names = || -> Result<Vec<String>> {
+        let groups = campaign.named_groups()?.into_iter().map(|group| group.name).chain([Who::party().to_string()]);
+        Ok(campaign.characters()?.into_iter().map(|one| one.name).chain(groups).map(|name| as_typed(&name)).collect())
     };
     let (sheet, field) = (campaign.sheet, line[whole_word..].split_once('=').map(|(name, _)| folded(name, "_")));
     let choices = match (&words[..], field) {
@@ -57,7 +51,7 @@ pub(crate) fn complete(campaign: &Campaign, line: &str) -> Result<Completions> {
             sheet.fields.get(field.as_str()).map_or(vec![], |field| words_for(&field.input))
         }
         (["add" | "set", _, ..], None) => sheet.fields.keys().map(|name| format!("{name}=")).collect(),
-        ([_] | [.., "vs"] | ["remember" | "forget", ..], _) => names()?,
+        ([_] | [.., "vs"] | ["remember" | "forget" | "group", ..], _) => names()?,
         (["check" | "odds" | "ask" | "train", who], _) => {
             let actor = campaign.group(&(*who).into()).ok().map(|group| group[0].id);
             let own = actor

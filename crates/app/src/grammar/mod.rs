@@ -83,7 +83,8 @@ impl App {
 
 /// One line of a book's sample party: a name, whether it is an NPC's, and a sheet.
 pub(crate) fn sample_character(line: &str) -> Result<(String, bool, Inputs)> {
-    let Some(Command::Add { name, fields: words, npc }) = command_of(split(line)?, Line::command())? else {
+    let Some(Command::Add { name, fields: words, npc, count: None }) = command_of(split(line)?, Line::command())?
+    else {
         refuse!(Syntax, "a sample party has only `add` commands")
     };
     Ok((name, npc, fields(&words)?))

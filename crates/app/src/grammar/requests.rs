@@ -58,7 +58,13 @@ impl App {
             }
             Command::Roll { words, dice } => throwing(dice, Request::Roll { expression: words.join(" ") }),
             Command::Rules { words } => Request::Rules { words: words.join(" ") },
-            Command::Add { name, fields: words, npc } => Request::Add { name, fields: fields(&words)?, npc },
+            Command::Add { name, fields: words, npc, count } => match (fields(&words)?, count) {
+                (fields, None) => Request::Add { name, fields, npc },
+                (fields, Some(count)) => Request::AddCopies { name, count, fields, npc },
+            },
+            Command::Group { name, members, .. } => {
+                Request::Group { name, members: each_named(self.each_whole(seat, &members)) }
+            }
             Command::Set { name, fields: words } if name.eq_ignore_ascii_case("campaign") => {
                 Request::Settings { fields: fields(&words)? }
             }
@@ -138,16 +144,33 @@ impl App {
         let mut whole: Vec<String> = Vec::new();
         while !words.is_empty() {
             let takes_name = whole.last().map_or(begins_with_name, |last| is_vs(last));
-            let is_name = |&length: &usize| {
-                let could_be = words[1..length].iter().all(|word| !is_vs(word) && !word.contains('='));
-                could_be
-                    && self.knows_name(seat, &words[..length].join(" "), |own, name| own.is_name(name).unwrap_or(false))
-            };
-            let length = (2..=words.len().min(NAME_WORDS)).rev().filter(|_| takes_name).find(is_name).unwrap_or(1);
+            let length = if takes_name { self.name_length(seat, words) } else { 1 };
             whole.push(words[..length].join(" "));
             words = &words[length..];
         }
         whole
+    }
+
+    /// Words that are all names, some perhaps of several words.
+    fn each_whole(&self, seat: Seat, mut words: &[String]) -> Vec<String> {
+        let mut names = Vec::new();
+        while !words.is_empty() {
+            let (name, rest) = words.split_at(self.name_length(seat, words));
+            names.push(name.join(" "));
+            words = rest;
+        }
+        names
+    }
+
+    /// How many of the words make the name that they begin with.
+    fn name_length(&self, seat: Seat, words: &[String]) -> usize {
+        let is_known =
+            |own: &Campaign, name: &str| own.is_name(name).unwrap_or(false) || own.is_group(name).unwrap_or(false);
+        let is_name = |&length: &usize| {
+            let could_be = words[1..length].iter().all(|word| !is_vs(word) && !word.contains('='));
+            could_be && self.knows_name(seat, &words[..length].join(" "), is_known)
+        };
+        (2..=words.len().min(NAME_WORDS)).rev().find(is_name).unwrap_or(1)
     }
 
     /// Whether words that are not dice name a rule, as opposed to a character's check.

@@ -12,6 +12,7 @@ pub enum EntryKind {
     Set,
     Rename,
     Remove,
+    Group,
     Import,
     Remember,
     Wait,

@@ -12,6 +12,8 @@ pub enum Key {
     Character(u32),
     /// A name as it is matched, which leads to the character's number.
     Name(String),
+    /// By its name as it is matched.
+    Group(String),
     /// A field of a sheet, such as `trading` or `knowledge.history`.
     Field(u32, SmolStr),
     Memory(SmolStr, Vec<Part>),

@@ -43,6 +43,7 @@ held! {
     Setting(Exact),
     Character(Character),
     CharacterId(u32),
+    Group(Group),
     Fact(Fact),
     Entry(u64),
     Asked(Attempt),
@@ -62,6 +63,13 @@ pub struct Character {
     pub id: u32,
     pub name: String,
     pub npc: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Group {
+    pub name: String,
+    /// Some may have left the campaign since.
+    pub members: Vec<u32>,
 }
 
 /// The game's time. Encounters and rests are counted since the campaign began, and rounds since the encounter did.
