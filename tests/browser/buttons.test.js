@@ -38,6 +38,20 @@ test("a roll is judged against the sample's Gate Guard", async () => {
   await ana.context().close();
 });
 
+test("a note is shown with its character, and comes back with Redo", async () => {
+  const bo = await table.player("Bo");
+  await pick("Bo");
+  await say(gm, "note Limps on cold days --on bo");
+  await sees(bo, "body", /Note on Bo: Limps on cold days/);
+  const listed = gm.locator("#sheet").getByText("Limps on cold days");
+  await listed.waitFor();
+  await gm.locator(NEWEST).first().getByRole("button", { name: "Undo" }).click();
+  await listed.waitFor({ state: "detached" });
+  await button(gm, "Redo").click();
+  await listed.waitFor();
+  await bo.context().close();
+});
+
 test("a character is renamed to Lady Vell", async () => {
   await pick("Ana");
   await unfold("[data-fold=rename]");

@@ -16,6 +16,7 @@ mod groups;
 mod immortal;
 mod in_and_out;
 mod mistakes;
+mod notes;
 mod scene;
 mod secrets;
 mod seeded;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use parking_lot::{Mutex, RwLock};
 use rollbook_campaign::{Campaign, LogRange, Who};
-use rollbook_engine::{Generator, Library, Result};
+use rollbook_engine::{ErrorKind, Generator, Library, Result};
 
 use crate::permissions::{Rights, needs_campaign};
 use crate::recap::recap;
@@ -109,6 +109,9 @@ impl App {
             Request::Forget { memory, about } => {
                 self.record(call, |campaign, _| campaign.forget(&campaign.listed_fact(memory, about)?))
             }
+            Request::Note { text, on, secret } => {
+                self.record(call, |campaign, _| campaign.note(text, on.as_ref(), *secret))
+            }
             Request::ForgetFact { fact } => self.record(call, |campaign, _| campaign.forget(fact)),
             Request::Undo { entry } => self.record(call, |campaign, _| campaign.undo(*entry)),
             Request::Redo { entry } => self.record(call, |campaign, _| campaign.redo(*entry)),
@@ -181,9 +184,16 @@ impl App {
     }
 }
 
-fn sheets(campaign: &Campaign, who: &Who) -> Result<Sheets> {
-    let sheets = campaign.group(who)?.iter().map(|one| campaign.sheet_of(one, false)).collect::<Result<_>>()?;
-    Ok(Sheets { sheets, fields: campaign.fields() })
+/// A name that is nobody's may be a thing's.
+fn sheets(campaign: &Campaign, who: &Who) -> Result<Reply> {
+    let group = match (campaign.group(who), who) {
+        (Err(unknown), Who::Typed(thing)) if unknown.kind() == ErrorKind::UnknownName => {
+            return Some(campaign.about_thing(thing)?).filter(|known| !known.is_empty()).map(Into::into).ok_or(unknown);
+        }
+        (group, _) => group?,
+    };
+    let sheets = group.iter().map(|one| campaign.sheet_of(one, false)).collect::<Result<_>>()?;
+    Ok(Sheets { sheets, fields: campaign.fields() }.into())
 }
 
 fn log(campaign: &Campaign, range: LogRange, who: Option<&Who>) -> Result<Log> {

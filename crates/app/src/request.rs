@@ -122,6 +122,13 @@ pub enum Request {
         memory: String,
         about: Vec<Who>,
     },
+    /// Keeps a line of the story, perhaps on a character or a thing.
+    Note {
+        text: String,
+        on: Option<Who>,
+        #[serde(default)]
+        secret: bool,
+    },
     /// Forgets something by the key that it was listed with.
     ForgetFact {
         fact: Key,

@@ -33,6 +33,7 @@ impl Campaign<'_> {
                 memory.label.write(&mut frame, &mut Pure::default(), &mut label)?;
                 Ok(label)
             }
+            Key::Note(about, _) => Ok(format!("a note on {}", self.part_in_words(about)?)),
             _ => Ok(String::new()),
         }
     }

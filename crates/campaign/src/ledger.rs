@@ -13,6 +13,7 @@ pub enum Family<'a> {
     Asked,
     /// The fields of this character's sheet.
     Fields(u32),
+    Notes,
     Memories,
     /// The memories of this name.
     Memory(&'a str),

@@ -20,6 +20,7 @@ mod logged;
 mod luck;
 mod memory;
 mod mistakes;
+mod notes;
 mod odds;
 mod places;
 mod players;

@@ -8,6 +8,7 @@ use smol_str::SmolStr;
 
 use crate::binding::subject;
 use crate::fact::{Declared, Fit};
+use crate::notes::NOTE;
 use crate::reader::{Reader, field_name};
 use crate::stored::{Change, Edit, EntryKind, Fact, Key, Part};
 use crate::{Campaign, Family, Logged, Span, Who, matched};
@@ -119,6 +120,9 @@ impl<'a> Campaign<'a> {
 
     /// The fact that `show` lists under this name and these keys: a memory, or a field that has a timer.
     pub fn listed_fact(&self, name: &str, keys: &[Who]) -> Result<Key> {
+        if name.eq_ignore_ascii_case(NOTE) && !self.sheet.memories.contains_key(NOTE) {
+            return self.note_on(keys);
+        }
         let timed_field = match keys {
             [who] => self.one(who).ok().map(|one| Key::Field(one.id, field_name(name))),
             _ => None,
@@ -146,7 +150,7 @@ impl<'a> Campaign<'a> {
                 self.store(key, fact)?;
                 format!("Forgotten: what the clock would do to {}", self.label(key)?)
             }
-            (Key::Memory(..), Some(_)) => {
+            (Key::Memory(..) | Key::Note(..), Some(_)) => {
                 self.clear(key.clone())?;
                 format!("Forgotten: {}", self.label(key)?)
             }
@@ -179,7 +183,7 @@ impl<'a> Campaign<'a> {
     }
 
     /// Whether a typed key is this one, as `show` words it or but for spelling.
-    fn is_meant(&self, part: &Part, who: &Who) -> Result<bool> {
+    pub(crate) fn is_meant(&self, part: &Part, who: &Who) -> Result<bool> {
         let plain = |text: &str| folded(&matched(text), " ");
         Ok(match (part, who) {
             (Part::Character(id), _) => self.one(who).is_ok_and(|one| one.id == *id),
@@ -189,7 +193,7 @@ impl<'a> Campaign<'a> {
     }
 
     /// Where a key may be a character or a word, `grum:lie` is a task with both, and `:gate` is only a word.
-    fn part(&self, kind: KeyKind, who: &Who) -> Result<Part> {
+    pub(crate) fn part(&self, kind: KeyKind, who: &Who) -> Result<Part> {
         let character = |who: &Who| self.one(who).map(|one| Part::Character(one.id));
         let word = |typed: &str| subject(typed).map(Part::Word);
         match (kind, who) {

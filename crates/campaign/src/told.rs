@@ -35,6 +35,11 @@ pub struct Told {
     /// Whether it says only that something earlier no longer holds.
     #[serde(skip)]
     pub takes_back: bool,
+    #[serde(skip)]
+    pub is_note: bool,
+    /// When they were told it, in seconds since 1970.
+    #[serde(skip)]
+    pub time: u64,
 }
 
 impl Telling {
@@ -90,10 +95,6 @@ impl Campaign<'_> {
                 (last.saturating_sub(most), most.min(last))
             }
         };
-        self.story_after(after, most)
-    }
-
-    fn story_after(&self, after: u64, most: u64) -> Result<Vec<Told>> {
         self.ledger.told(after, most)?.iter().filter_map(|entry| self.told(entry).transpose()).collect()
     }
 
@@ -130,14 +131,18 @@ impl Campaign<'_> {
                 check(*id, |check| Told::of(check.in_full(), check).with_outcome(check, check.total.clone()))?
             }
             Tells::Wait => Told::wait(entry),
+            Tells::Note => Told { title: entry.title(), is_note: true, ..Told::default() },
             Tells::Again(first) => {
-                let earlier = (1..*number).contains(first).then(|| self.story_after(first - 1, 1)).transpose()?;
-                earlier.and_then(|mut told| told.pop()).ok_or_else(|| damaged("players are told again of nothing"))?
+                let is_first = |own: &Entry| !matches!(own.told, Some(Telling { tells: Tells::Again(_), .. }));
+                let Some(earlier) = self.ledger.told(first.saturating_sub(1), 1)?.pop().filter(is_first) else {
+                    return Err(damaged("players are told again of nothing"));
+                };
+                self.told(&earlier)?.unwrap_or_default()
             }
             Tells::TakenBack(title) => {
                 Told { title: format!("Taken back: {title}"), takes_back: true, ..Told::default() }
             }
         };
-        Ok(Some(Told { number: *number, voids: voids.clone(), ..told }))
+        Ok(Some(Told { number: *number, voids: voids.clone(), time: entry.time, ..told }))
     }
 }

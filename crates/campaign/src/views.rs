@@ -2,6 +2,7 @@
 
 use rollbook_engine::program::{Field, Input, Memory};
 use rollbook_engine::value::exact::Exact;
+use rollbook_engine::wording::folded;
 use rollbook_engine::{ErrorKind, InputDescription, Named, Result, Value};
 use serde::Serialize;
 use smol_str::SmolStr;
@@ -138,9 +139,26 @@ impl Campaign<'_> {
         })
     }
 
-    /// At most `most` of the memories, of whoever or whatever.
+    /// At most `most` of the memories and notes, of whoever or whatever.
     pub fn memories(&self, most: usize) -> Result<Vec<Remembered>> {
-        self.remembered(all_opened(self.ledger.family(Family::Memories, most)?)?, false)
+        self.remembered(self.memories_and_notes(most)?, false)
+    }
+
+    /// The memories and notes that name a thing.
+    pub fn about_thing(&self, typed: &str) -> Result<Vec<Remembered>> {
+        let (thing, mut facts) = (folded(typed, "-"), self.memories_and_notes(usize::MAX)?);
+        facts.retain(|(key, _)| match key {
+            Key::Memory(_, parts) => parts.iter().any(|part| part.names_thing(&thing)),
+            Key::Note(about, _) => about.names_thing(&thing),
+            _ => false,
+        });
+        self.remembered(facts, false)
+    }
+
+    fn memories_and_notes(&self, most: usize) -> Result<Vec<(Key, Fact)>> {
+        let mut rows = self.ledger.family(Family::Notes, most)?;
+        rows.extend(self.ledger.family(Family::Memories, most - rows.len())?);
+        all_opened(rows)
     }
 
     /// With `as_known`, only what the character's player knows.
@@ -175,8 +193,9 @@ impl Campaign<'_> {
         })
     }
 
-    /// The memories among these facts, and the fields that the clock will change.
-    fn remembered(&self, facts: Vec<(Key, Fact)>, as_known: bool) -> Result<Vec<Remembered>> {
+    /// The memories among these facts and the fields that the clock will change, and then the notes, oldest first.
+    fn remembered(&self, mut facts: Vec<(Key, Fact)>, as_known: bool) -> Result<Vec<Remembered>> {
+        facts.sort_by_key(|(key, _)| if let Key::Note(_, entry) = key { *entry } else { 0 });
         let mut remembered = Vec::new();
         for (key, fact) in facts {
             let fact = if as_known { fact.into_known() } else { fact };
@@ -184,6 +203,10 @@ impl Campaign<'_> {
                 Key::Field(id, name) if !fact.timed.is_empty() => (name.clone(), vec![self.name_of(*id)?]),
                 Key::Memory(name, parts) if !fact.holds_nothing() => {
                     (name.clone(), parts.iter().map(|part| self.part_in_words(part)).collect::<Result<_>>()?)
+                }
+                Key::Note(about, entry) if !fact.holds_nothing() => {
+                    remembered.push(self.listed_note(about, *entry, fact, as_known)?);
+                    continue;
                 }
                 _ => continue,
             };

@@ -55,6 +55,7 @@ fn prefix(family: Family) -> Result<String> {
         Family::Paused => r#"{"paused":"#.to_owned(),
         Family::Asked => r#"{"asked":"#.to_owned(),
         Family::Fields(character) => format!(r#"{{"field":[{character},"#),
+        Family::Notes => r#"{"note":"#.to_owned(),
         Family::Memories => r#"{"memory":"#.to_owned(),
         Family::Memory(name) => format!(r#"{{"memory":[{},"#, json(&name)?),
     })

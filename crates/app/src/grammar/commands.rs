@@ -167,6 +167,21 @@ pub enum Command {
         /// Who or what it is about
         keys: Vec<String>,
     },
+    /// Keep a line of the story, for the recap and to be shown with a character or a thing
+    #[command(after_help = "Examples:
+  rollbook note 'The party reaches Throal'
+  rollbook note 'Sells to the smugglers' --on grum --secret")]
+    Note {
+        /// The line
+        #[arg(required = true)]
+        text: Vec<String>,
+        /// A character's whole name, or a thing
+        #[arg(long, value_name = "NAME")]
+        on: Option<String>,
+        /// Players do not learn of it
+        #[arg(long)]
+        secret: bool,
+    },
     /// Ask players for a check, which they roll at the web table
     #[command(after_help = "Example:\n  rollbook ask party fishing vs 6")]
     Ask(Check),
@@ -218,7 +233,7 @@ pub enum Command {
 #[derive(Args, Clone)]
 #[group(multiple = false)]
 pub struct Show {
-    /// A character, or `party`
+    /// A character, a group, `party`, or a thing
     pub name: Vec<String>,
     /// List the fields, memories and settings that the book has
     #[arg(long)]

@@ -97,6 +97,9 @@ impl App {
                 time: time.as_deref().map(str::parse).transpose()?,
                 secret,
             },
+            Command::Note { text, on, secret } => {
+                Request::Note { text: text.join(" "), on: on.map(Who::Typed), secret }
+            }
             Command::Forget { memory, keys } => Request::Forget { memory, about: each_named(keys) },
             Command::Answer { who, cancel, dice } => throwing(dice, Request::Answer { who: Who::Typed(who), cancel }),
             Command::Reveal { entry } => Request::Reveal { entry },

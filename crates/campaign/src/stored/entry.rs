@@ -15,6 +15,7 @@ pub enum EntryKind {
     Group,
     Import,
     Remember,
+    Note,
     Wait,
     Ask,
     Check,
@@ -82,6 +83,8 @@ pub enum Tells {
     Everything(u64),
     /// The time that passed.
     Wait,
+    /// The entry's own line.
+    Note,
     /// That what had this title no longer holds.
     TakenBack(String),
     /// What they were told under this number, which holds again.

@@ -17,6 +17,8 @@ pub enum Key {
     /// A field of a sheet, such as `trading` or `knowledge.history`.
     Field(u32, SmolStr),
     Memory(SmolStr, Vec<Part>),
+    /// A line of the story on a character or a thing, by the entry that made it.
+    Note(Part, u64),
     /// The entry at which this character's procedure waits.
     Paused(u32),
     /// The check that the game master has asked of this character.
@@ -47,6 +49,14 @@ impl Part {
         }
     }
 
+    pub(crate) fn names_thing(&self, thing: &str) -> bool {
+        match self {
+            Self::Character(_) => false,
+            Self::Word(word) => word == thing,
+            Self::Both(parts) => parts.iter().any(|part| part.names_thing(thing)),
+        }
+    }
+
     fn characters(&self) -> Vec<u32> {
         match self {
             Self::Character(id) => vec![*id],
@@ -62,6 +72,7 @@ impl Key {
         match self {
             Self::Field(id, _) | Self::Paused(id) | Self::Asked(id) => vec![*id],
             Self::Memory(_, parts) => parts.iter().flat_map(Part::characters).collect(),
+            Self::Note(about, _) => about.characters(),
             _ => vec![],
         }
     }
@@ -69,7 +80,7 @@ impl Key {
     /// The character whose own knowledge this fact is.
     pub fn owner(&self) -> Option<u32> {
         match self {
-            Self::Field(id, _) => Some(*id),
+            Self::Field(id, _) | Self::Note(Part::Character(id), _) => Some(*id),
             Self::Memory(_, parts) => {
                 parts.first().and_then(|part| if let Part::Character(id) = part { Some(*id) } else { None })
             }
@@ -78,6 +89,6 @@ impl Key {
     }
 
     pub fn is_fact(&self) -> bool {
-        matches!(self, Self::Field(..) | Self::Memory(..))
+        matches!(self, Self::Field(..) | Self::Memory(..) | Self::Note(..))
     }
 }

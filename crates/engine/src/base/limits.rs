@@ -49,6 +49,7 @@ pub const GAME_TIME: i64 = 1_000_000_000;
 pub const RULES_IN_WAIT: usize = 10_000;
 /// Numbered copies of a character that are added at once.
 pub const COPIES: u32 = 1_000;
+pub const NOTE_LETTERS: usize = 2_000;
 /// A spreadsheet's file, and the text in its cells.
 pub const SPREADSHEET_BYTES: u64 = 20_000_000;
 pub const SPREADSHEET_ROWS: u64 = 50_000;
