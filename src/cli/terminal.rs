@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use rollbook_app::reply::{Log, Sheets};
-use rollbook_app::{App, Call, Drawing, Output, Reply, Request, Seat, System};
-use rollbook_engine::{Error, ErrorKind, Library, Refusal, Result, refuse};
+use rollbook_app::{App, Call, Drawing, Output, Reply, Request, Seat, System, unwritten};
+use rollbook_engine::{Error, Library, Refusal, Result, refuse};
 use serde::Serialize;
 
 use super::args::Options;
@@ -118,7 +118,7 @@ fn end_if_unread(cause: &io::Error) {
 
 pub fn output_failed(cause: io::Error) -> Error {
     end_if_unread(&cause);
-    Error::new(ErrorKind::System, format!("the answer could not be written: {cause}"))
+    unwritten(cause)
 }
 
 /// Colours are dropped unless the output is a terminal that wants them.

@@ -52,7 +52,8 @@ impl FileFormat {
     }
 }
 
-pub(crate) fn unwritten(cause: std::io::Error) -> Error {
+/// The error for an answer that its stream would not take.
+pub fn unwritten(cause: std::io::Error) -> Error {
     Error::new(ErrorKind::System, format!("the answer could not be written: {cause}"))
 }
 

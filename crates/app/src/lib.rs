@@ -23,7 +23,7 @@ mod world;
 
 pub use app::{App, Output};
 pub use call::{Call, Dice, Message, Purpose};
-pub use files::FileFormat;
+pub use files::{FileFormat, unwritten};
 pub use grammar::{ChartKind, Drawing};
 pub use permissions::Rights;
 pub use player::ME;

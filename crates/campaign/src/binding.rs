@@ -95,7 +95,7 @@ impl<'a> Campaign<'a> {
 
     pub(crate) fn casting(&self, actors: &[Character], attempt: &Attempt) -> Result<Casting<'a>> {
         let (rule, own_subject) = self.skill(&actors[0], &attempt.skill)?;
-        let given = attempt.with.settle(rule, &|name| Ok(self.is_name(name)? || self.is_group(name)?))?;
+        let given = attempt.with.settle(rule, &|name| self.is_name_or_group(name))?;
         let typed_subject = attempt.how.subject.as_deref().map(subject);
         Ok(Casting {
             rule,

@@ -35,7 +35,8 @@ impl Campaign<'_> {
     pub fn check(&mut self, who: &Who, attempt: &Attempt, dice: &mut ReplayDice) -> Result<Vec<Logged>> {
         let (castings, mut logged) = (self.castings(who, attempt)?, Vec::new());
         for casting in &castings {
-            // Each is looked up in turn, since an earlier member of the party may have changed what this one finds.
+            // Each is cast and looked up anew: an earlier member may have changed what this one finds, and each entry
+            // must list its own reads.
             let (rule, bound) = self.bind(&casting.actors, attempt, Asker::GameMaster)?;
             let resume = Resume { eager: castings.len() == 1, ..Resume::default() };
             let entry = self.check_entry(EntryKind::Check, rule, bound, resume, dice)?;

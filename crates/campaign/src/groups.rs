@@ -23,7 +23,12 @@ fn names(members: &[Character]) -> Vec<String> {
 }
 
 impl Campaign<'_> {
-    pub fn is_group(&self, name: &str) -> Result<bool> {
+    /// Whether a character or a group has this very name.
+    pub fn is_name_or_group(&self, name: &str) -> Result<bool> {
+        Ok(self.is_name(name)? || self.is_group(name)?)
+    }
+
+    pub(crate) fn is_group(&self, name: &str) -> Result<bool> {
         Ok(self.named_group(name)?.is_some())
     }
 

@@ -167,8 +167,7 @@ impl App {
 
     /// How many of the words make the name that they begin with.
     fn name_length(&self, seat: Seat, words: &[String]) -> usize {
-        let is_known =
-            |own: &Campaign, name: &str| own.is_name(name).unwrap_or(false) || own.is_group(name).unwrap_or(false);
+        let is_known = |own: &Campaign, name: &str| own.is_name_or_group(name).unwrap_or(false);
         let is_name = |&length: &usize| {
             let could_be = words[1..length].iter().all(|word| !is_vs(word) && !word.contains('='));
             could_be && self.knows_name(seat, &words[..length].join(" "), is_known)

@@ -36,7 +36,6 @@ impl Role {
     }
 }
 
-#[doc(hidden)]
 impl Rule {
     #[doc(hidden)]
     pub fn input_for(&self, role: Role) -> Option<&Input> {
