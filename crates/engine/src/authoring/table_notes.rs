@@ -1,6 +1,6 @@
 //! What a book lacks for play at the table. None of it is a fault, since a game may have no use for it.
 
-use crate::program::{Expr, Role, Rule};
+use crate::program::{Role, Rule};
 use crate::wording::{quoted, some_of};
 use crate::{Book, Kind, Result};
 
@@ -37,21 +37,13 @@ pub fn table_notes(book: &Book, rules: &[&Rule]) -> Result<Vec<String>> {
     Ok(notes)
 }
 
-impl Rule {
-    fn throws_dice(&self) -> bool {
-        let mut throws = false;
-        crate::program::Statement::walk(&self.body, &mut |act| throws |= act.worked_out().is_some_and(Expr::throws));
-        throws
-    }
-}
-
 fn names(rules: &[&Rule]) -> String {
     some_of(&rules.iter().map(|rule| quoted(rule.name())).collect::<Vec<_>>(), NAMED, "and")
 }
 
 /// The rule's numbers that play no role yet.
 fn spare_inputs(rule: &Rule) -> impl Iterator<Item = &str> {
-    let spare = rule.inputs.iter().filter(|input| input.role.is_none() && matches!(input.kind, Kind::Number { .. }));
+    let spare = rule.offered().filter(|input| input.role.is_none() && matches!(input.kind, Kind::Number { .. }));
     spare.filter(|input| !input.common || input.is_required()).map(|input| input.name.as_str())
 }
 

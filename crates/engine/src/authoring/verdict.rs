@@ -6,6 +6,7 @@ use super::table_notes::table_notes;
 use crate::base::source::Span;
 use crate::base::wording::{counted, nearest};
 use crate::compile::Space;
+use crate::syntax::tree::Declaration;
 use crate::{Book, ErrorKind, HandThrown, Library, Place, Result, Rule};
 
 const DRAWS: usize = 60;
@@ -53,7 +54,9 @@ impl Verdict {
         let own: Vec<_> = rules.iter().copied().filter(|rule| book.contents.wrote(rule.name_span)).collect();
         verdict.notes = table_notes(book, &own)?;
         verdict.unchanged = rules.len() - verdict.rules;
+        verdict.find_endless_memories(book)?;
         if let Some(parent) = book.parent() {
+            let rules = book.rules().chain(book.events()).collect::<Result<Vec<_>>>()?;
             verdict.find_misspellings(book, &rules, library.book(parent)?);
         }
         Ok(verdict)
@@ -98,12 +101,32 @@ impl Verdict {
         Ok(())
     }
 
+    fn find_endless_memories(&mut self, book: &Book) -> Result<()> {
+        let memories = &book.sheet()?.memories;
+        for (_, Declaration { name, span, .. }) in book.contents.each(Space::Callable) {
+            if book.contents.wrote(*span) && memories.get(&name.text).is_some_and(|own| !own.says_how_it_ends()) {
+                let message = format!(
+                    "the memory `{}` does not say how it ends, so it lasts for good; \
+                    end it with `until encounter`, `for 2 days` or the like, or with `for good`",
+                    name.text
+                );
+                self.warn(book, name.span, message);
+            }
+        }
+        Ok(())
+    }
+
     /// A replacement under the wrong name replaces nothing, and would otherwise pass in silence.
     fn find_misspellings(&mut self, book: &Book, rules: &[&Rule], parent: &Book) {
         let used: HashSet<_> = rules.iter().flat_map(|rule| &rule.uses).collect();
         for (index, ((space, name), entry)) in book.contents.entries.iter().enumerate() {
             let is_new = book.contents.wrote(entry.declaration.span) && parent.contents.find(*space, name).is_none();
-            if is_new && !used.contains(&index) && matches!(space, Space::Part | Space::Callable | Space::Thing) {
+            let is_condition = entry.noun() == "condition";
+            if is_new
+                && !is_condition
+                && !used.contains(&index)
+                && matches!(space, Space::Part | Space::Callable | Space::Thing)
+            {
                 let near = nearest(name, parent.contents.names(*space));
                 let hint = near.map_or(String::new(), |near| format!("; did you mean `{near}`?"));
                 let message = format!("the {} `{name}` replaces nothing, and no rule uses it{hint}", entry.noun());

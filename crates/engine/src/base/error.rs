@@ -84,6 +84,13 @@ impl Error {
         self
     }
 
+    /// Adds words to the end of the cause.
+    #[doc(hidden)]
+    pub fn and(mut self, more: &str) -> Self {
+        self.0.message.push_str(more);
+        self
+    }
+
     #[doc(hidden)]
     pub fn about(mut self, inputs: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.0.inputs = inputs.into_iter().map(Into::into).collect();

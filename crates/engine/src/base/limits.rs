@@ -47,6 +47,10 @@ pub const LISTED_CHANCES: usize = 500_000;
 pub const GAME_TIME: i64 = 1_000_000_000;
 /// Rules that the clock runs in one wait.
 pub const RULES_IN_WAIT: usize = 10_000;
+/// Events that throw no dice, in one wait.
+pub const EVENTS_IN_WAIT: usize = 500_000 / HASTE as usize;
+/// The explanation of plain dice that go into a campaign's log.
+pub const LOGGED_ROLL_BYTES: usize = 4_000;
 /// Numbered copies of a character that are added at once.
 pub const COPIES: u32 = 1_000;
 pub const NOTE_LETTERS: usize = 2_000;

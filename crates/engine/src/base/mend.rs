@@ -28,12 +28,26 @@ pub enum Mend {
     },
     /// Ask again with a target or a number to beat.
     NameTarget,
+    /// Ask again, and name the thing or topic.
+    NameSubject,
+    /// Let time pass, since the clock does by itself what was asked for.
+    PassTime {
+        /// How long, as `wait` takes it.
+        time: String,
+    },
     /// Let time pass.
     Wait {
         /// How long, as `wait` takes it.
         time: String,
         /// When the wait would end, such as "at midnight".
         until: String,
+    },
+    /// Forget the memory that stands in the way.
+    Forget {
+        /// The memory's name.
+        memory: String,
+        /// Its keys, as `forget` takes them.
+        keys: Vec<String>,
     },
     /// Ask again, and overrule the game's limit.
     Force,
@@ -62,7 +76,16 @@ pub(super) fn in_words(mends: &[Mend]) -> String {
             format!("give it with `set {} {field}={example}`", as_typed(name))
         }
         Mend::NameTarget => "say who or what it is against, as `vs NAME` or `vs 6`".to_owned(),
+        Mend::NameSubject if mends.contains(&Mend::Force) => "`--on` names another matter".to_owned(),
+        Mend::NameSubject => "give it with `--on NAME`".to_owned(),
+        Mend::PassTime { time } => format!("`wait {time}` gives it"),
         Mend::Wait { until, .. } => format!("it is free again {until}"),
+        Mend::Forget { memory, keys } => {
+            format!(
+                "`forget {memory}{}` lifts it",
+                String::from_iter(keys.iter().map(|key| format!(" {}", as_typed(key))))
+            )
+        }
         Mend::Force => "`--force` overrules".to_owned(),
         Mend::RollAnew => "add `--anew` for a new roll".to_owned(),
         Mend::Undo { .. } => "undo that one first".to_owned(),

@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use crate::value::Value;
+
 /// Users' text as a message quotes it: short, and with no control characters.
 pub fn quoted(text: &str) -> String {
     let shown: String =
@@ -91,6 +93,21 @@ pub fn sentence_case(name: &str) -> String {
         first.make_ascii_uppercase();
     }
     text
+}
+
+/// `knowledge.old-kaers` as "old kaers knowledge".
+pub fn field_in_words(name: &str) -> String {
+    name.rsplitn(2, '.').map(|part| part.replace(['_', '-'], " ")).collect::<Vec<_>>().join(" ")
+}
+
+/// "social defense 7". A flag that holds is told by its name alone.
+pub fn named_value(name: &str, value: &Value) -> String {
+    let name = field_in_words(name);
+    match value {
+        Value::Flag(true) => name,
+        Value::Flag(false) => format!("{name}: no"),
+        _ => format!("{name} {}", value.in_words()),
+    }
 }
 
 /// 90 minutes as "1 hour 30 minutes".

@@ -130,7 +130,7 @@ impl Input {
 impl Rule {
     /// What it does, takes and gives.
     pub fn describe(&self) -> Description {
-        let mut inputs: Vec<_> = self.inputs.iter().map(Input::describe).collect();
+        let mut inputs: Vec<_> = self.offered().map(Input::describe).collect();
         inputs.sort_by_key(|input| (input.is_brief(), !input.required));
         let mut marks = self.marks.clone();
         marks.sort_by_key(|mark| mark.common);
@@ -176,7 +176,7 @@ impl Book {
     pub fn common_inputs(&self) -> Result<Vec<InputDescription>> {
         let mut common = IndexMap::new();
         for rule in self.rules() {
-            for input in rule?.inputs.iter().filter(|input| input.common && !input.is_required()) {
+            for input in rule?.offered().filter(|input| input.common && !input.is_required()) {
                 let shared = common.entry((&input.name, &input.help)).or_insert_with(|| input.describe());
                 shared.default.take_if(|default| Some(&*default) != input.default_text.as_ref());
             }

@@ -9,6 +9,7 @@ mod rulebook;
 mod search;
 mod source;
 mod trial;
+mod words;
 
 pub use ask::Inputs;
 pub use describe::{Description, InputDescription, RuleSummary, ValueDescription};

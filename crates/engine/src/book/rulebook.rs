@@ -3,8 +3,10 @@ use std::sync::OnceLock;
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::wording::{folded, nearest, quoted};
-use crate::compile::{Contents, Space, check_declaration, compile_rule, compile_sheet};
-use crate::program::{KeyKind, Memory, Role, Rule, Sheet};
+use crate::compile::{
+    Contents, Space, check_declaration, compile_conditions, compile_rule, compile_sheet, compile_word,
+};
+use crate::program::{Condition, Expr, KeyKind, Memory, Occasion, Role, Rule, Sheet, Trigger, Word, slots};
 use crate::syntax::tree::{Action, Declaration, Item, Statement};
 
 pub type Files = Vec<(String, Cow<'static, str>)>;
@@ -15,13 +17,16 @@ pub struct Book {
     #[doc(hidden)]
     pub contents: Contents,
     rules: Vec<OnceLock<Box<Rule>>>,
+    words: Vec<OnceLock<Box<Word>>>,
     sheet: OnceLock<Sheet>,
+    conditions: OnceLock<Vec<Condition>>,
 }
 
 impl Book {
     pub(super) fn new(id: &str, files: Files, parent: Option<&Book>) -> Result<Self> {
         let contents = Contents::new(id, files, parent.map(|parent| &parent.contents))?;
-        Ok(Self { rules: contents.entries.iter().map(|_| OnceLock::new()).collect(), contents, sheet: OnceLock::new() })
+        let (rules, words) = contents.entries.iter().map(|_| (OnceLock::new(), OnceLock::new())).unzip();
+        Ok(Self { contents, rules, words, sheet: OnceLock::new(), conditions: OnceLock::new() })
     }
 
     /// The first part of its rules' ids, such as `earthdawn`.
@@ -71,7 +76,7 @@ impl Book {
     #[doc(hidden)]
     pub fn key_kinds(&self, name: &str, memory: &Memory) -> Result<Vec<KeyKind>> {
         let mut kinds = vec![None; memory.keys.len()];
-        for rule in self.rules() {
+        for rule in self.rules().chain(self.events()) {
             for (_, given) in rule?.memory_keys.iter().filter(|used| used.0 == name) {
                 for (kind, &given) in kinds.iter_mut().zip(given) {
                     *kind = Some(if kind.is_none_or(|kind| kind == given) { given } else { KeyKind::Either });
@@ -82,11 +87,7 @@ impl Book {
     }
 
     pub(crate) fn compiled(&self, index: usize) -> Result<&Rule> {
-        if let Some(rule) = self.rules[index].get() {
-            return Ok(rule);
-        }
-        let rule = compile_rule(&self.contents, index)?;
-        Ok(self.rules[index].get_or_init(|| Box::new(rule)))
+        once(&self.rules[index], || compile_rule(&self.contents, index).map(Box::new)).map(Box::as_ref)
     }
 
     pub(crate) fn find_loosely(&self, name: &str) -> Option<usize> {
@@ -110,11 +111,38 @@ impl Book {
 
     #[doc(hidden)]
     pub fn sheet(&self) -> Result<&Sheet> {
-        if let Some(sheet) = self.sheet.get() {
-            return Ok(sheet);
+        once(&self.sheet, || compile_sheet(&self.contents))
+    }
+
+    #[doc(hidden)]
+    pub fn conditions(&self) -> Result<&[Condition]> {
+        once(&self.conditions, || compile_conditions(&self.contents)).map(Vec::as_slice)
+    }
+
+    #[doc(hidden)]
+    pub fn events(&self) -> impl Iterator<Item = Result<&Rule>> {
+        self.contents.each(Space::Event).map(|(index, _)| self.compiled(index))
+    }
+
+    /// The name is one that the book's sheet or one of its rules gives.
+    #[doc(hidden)]
+    pub fn event(&self, name: &str) -> Result<&Rule> {
+        self.contents
+            .find(Space::Event, name)
+            .map_or_else(|| Err(self.unknown_rule(name)), |index| self.compiled(index))
+    }
+
+    /// The title of the rule that has this very name.
+    #[doc(hidden)]
+    pub fn title_of(&self, name: &str) -> Option<&str> {
+        match &self.contents.declaration(self.contents.find(Space::Rule, name)?).item {
+            Item::Rule { title, .. } => Some(title),
+            _ => None,
         }
-        let sheet = compile_sheet(&self.contents)?;
-        Ok(self.sheet.get_or_init(|| sheet))
+    }
+
+    pub(super) fn compiled_word(&self, index: usize) -> Result<&Word> {
+        once(&self.words[index], || compile_word(&self.contents, index).map(Box::new)).map(Box::as_ref)
     }
 
     /// Whether this book wrote or changed anything that the rule is made from.
@@ -125,9 +153,25 @@ impl Book {
             .any(|text| self.contents.wrote(text.span))
     }
 
+    /// Only a wait has dice, and a throw must be somebody's.
+    fn check_event(&self, event: &Rule) -> Result<()> {
+        let is_actor = |key: &Expr| matches!(key, Expr::Slot(slots::ACTOR));
+        let fault = match event.at_table.trigger.as_ref().filter(|_| event.throws_dice()) {
+            Some(Trigger { occasion: Occasion::Change, .. }) => "an event that follows a change cannot throw dice",
+            Some(Trigger { place: Some((_, keys)), .. }) if !keys.iter().any(is_actor) => {
+                "an event that throws dice needs `actor` among its memory's keys"
+            }
+            _ => return Ok(()),
+        };
+        Err(self.contents.locate(Error::syntax(event.name_span, fault)))
+    }
+
     /// Compiles all of it, and gives the first fault.
     pub fn compile(&self) -> Result<()> {
         self.sheet()?;
+        self.conditions()?;
+        self.events().try_for_each(|event| self.check_event(event?))?;
+        self.check_words()?;
         let rules = self.rules().collect::<Result<Vec<_>>>()?;
         let inputs = || rules.iter().flat_map(|rule| &rule.inputs).map(|input| input.name.as_str());
         let named = Role::ALL.into_iter().flat_map(|role| self.contents.names_for_role(role.name()));
@@ -138,6 +182,13 @@ impl Book {
             return Err(self.contents.locate(error.with_hint(hint)));
         }
         (0..self.contents.entries.len()).try_for_each(|index| check_declaration(&self.contents, index))
+    }
+}
+
+fn once<T>(cell: &OnceLock<T>, compile: impl FnOnce() -> Result<T>) -> Result<&T> {
+    match cell.get() {
+        Some(compiled) => Ok(compiled),
+        None => compile().map(|compiled| cell.get_or_init(|| compiled)),
     }
 }
 

@@ -12,14 +12,18 @@ const WIDTH: usize = 100;
 
 impl Book {
     /// A declaration as its book writes it, with its comments: a rule, a part, a function, a table, a scale, a setting,
-    /// a memory or a sheet's field. Under a rule, comments name all that it is made from.
+    /// a memory, an event, a word or a sheet's field. Under a rule, comments name all that it is made from.
     pub fn source(&self, name: &str) -> Result<String> {
         let rule = self.find_loosely(name);
+        let by_id = [Space::Event, Space::Word].map(|space| self.contents.find(space, &folded(name, "-")));
         let others = [Space::Part, Space::Callable, Space::Thing, Space::Field]
             .map(|space| self.contents.find(space, &folded(name, "_")));
         // A skill's field has its rule's name, and is not what is wanted then.
         let others = others.iter().take(if rule.is_some() { 3 } else { 4 });
-        let found = rule.iter().chain(others.flatten()).flat_map(|&index| self.contents.entries[index].texts());
+        let found = rule
+            .iter()
+            .chain(by_id.iter().chain(others).flatten())
+            .flat_map(|&index| self.contents.entries[index].texts());
         let mut texts: Vec<_> = found.map(|declaration| self.with_comments(declaration)).collect();
         if texts.is_empty() {
             return Err(self.unknown_declaration(name));

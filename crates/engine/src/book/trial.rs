@@ -5,7 +5,7 @@ use crate::base::error::{Error, Result};
 use crate::base::source::Place;
 use crate::dice::{DiceSource, Die, Generator, Wanted};
 use crate::play::{Options, play};
-use crate::program::{Input, Kind, NothingKnown, Rule};
+use crate::program::{Cast, Input, Kind, NothingKnown, Rule};
 use crate::value::Value;
 
 /// How many pauses each play of a procedure passes before it stops.
@@ -60,7 +60,7 @@ impl Rule {
     pub fn draw_inputs(&self, dice: &mut Generator) -> Inputs {
         let from_example = !self.examples.is_empty() && pick(dice, 0, 1) == 0;
         let mut inputs = if from_example { pick_from(dice, &self.examples).given() } else { Inputs::default() };
-        for input in &self.inputs {
+        for input in self.offered() {
             let odds_against = if input.common { 7 } else { 2 };
             if input.is_required() && inputs.get(&input.name).is_none() || pick(dice, 0, odds_against) == 0 {
                 inputs.set(&input.name, draw(input, &input.kind, dice));
@@ -102,7 +102,11 @@ impl Rule {
             seen.push(play(self, self.bind(inputs)?, dice, &stopping)?.answer.outcome);
         }
         // Some endings need a campaign's characters. These have no sheets, so a fault here would prove nothing.
-        let cast = self.bind_in(self.cast(&[1], &[2], Some(self.name()), false), inputs, &mut NothingKnown)?;
+        let cast = self.bind_in(
+            self.cast(Cast { actors: &[1], targets: &[2], subject: Some(self.name()) }),
+            inputs,
+            &mut NothingKnown,
+        )?;
         seen.extend(play(self, cast, dice, &Options::default()).map(|played| played.answer.outcome));
         Ok(seen)
     }

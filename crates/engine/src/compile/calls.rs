@@ -1,5 +1,6 @@
 use super::contents::Space;
 use super::scope::{Binding, Compiler, Mode};
+use super::table_calls::YIELDING;
 use super::types::{Type, Typed};
 use crate::base::error::{Error, Result};
 use crate::base::source::Span;
@@ -90,7 +91,7 @@ impl Compiler<'_> {
     }
 
     /// `max(a, b)`, `max(list)` or `max(... for each in list)`.
-    fn reduce(
+    pub(super) fn reduce(
         &mut self,
         name: &Name,
         operator: Operator,
@@ -152,7 +153,11 @@ impl Compiler<'_> {
 
     fn declared_call(&mut self, name: &Name, arguments: &[tree::Expr], span: Span) -> Result<Typed> {
         let Some(index) = self.book.find(Space::Callable, &name.text) else {
-            let hint = match nearest(&name.text, self.book.names(Space::Callable).chain(BUILT_IN.split(' '))) {
+            if let Some(typed) = self.yielding_call(name, arguments, span)? {
+                return Ok(typed);
+            }
+            let built_in = BUILT_IN.split(' ').chain(YIELDING.split(' '));
+            let hint = match nearest(&name.text, self.book.names(Space::Callable).chain(built_in)) {
                 _ if self.book.find(Space::Part, &name.text).is_some() => {
                     format!("it is a part: write `use {}`", name.text)
                 }
@@ -177,7 +182,7 @@ impl Compiler<'_> {
 
     /// Splices a function's body in. Each call is checked with its own arguments' types.
     pub fn inline(&mut self, index: usize, arguments: Vec<Typed>, span: Span) -> Result<Typed> {
-        let Item::Function { parameters, lets, body } = &self.book.declaration(index).item else {
+        let Item::Function { parameters, lets, body, .. } = &self.book.declaration(index).item else {
             return Err(Error::syntax(span, "this must be a function"));
         };
         let (outer, caller) = (self.scope.len(), self.function_from.replace(self.scope.len()));

@@ -18,12 +18,16 @@ use crate::syntax::tree::{Declaration, Input, Item, Name};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Space {
     Rule,
+    Event,
+    /// What typed words mean.
+    Word,
     Part,
     /// Functions and memories.
     Callable,
-    /// Tables, scales and settings.
+    /// Tables, scales, figures and settings.
     Thing,
     Field,
+    FieldName,
     Role,
     Heading,
 }
@@ -34,6 +38,8 @@ pub struct Entry {
     pub amendments: Vec<Arc<Declaration>>,
     /// The book that replaced or amended it, if one did.
     pub changed_by: Option<SmolStr>,
+    /// How many books lie under the one that first declared this name.
+    pub layer: usize,
     pub(super) constant: OnceLock<Arc<Constant>>,
 }
 
@@ -65,13 +71,19 @@ impl Entry {
         match self.declaration.item {
             Item::Rule { .. } => "rule",
             Item::Part { .. } => "part",
+            Item::Event { .. } => "event",
+            Item::Word(_) => "word",
+            Item::FieldName(_) => "field name",
+            Item::Figure(_) => "figure",
+            Item::Function { condition: Some(_), .. } => "condition",
             Item::Function { .. } => "function",
             Item::Table { .. } | Item::Amend(_) => "table",
             Item::Scale(_) => "scale",
             Item::Setting(_) => "setting",
             Item::Field { .. } => "field",
-            Item::Memory { .. } => "memory",
-            Item::Book | Item::Extends | Item::Train | Item::Reroll(_) | Item::Rest(_) => "heading",
+            Item::Memory(_) => "memory",
+            Item::Book | Item::Extends | Item::Train | Item::Reroll(_) => "heading",
+            Item::Rest(_) | Item::Round(_) | Item::Purse => "heading",
             Item::Role(_) => "role",
         }
     }
@@ -87,6 +99,8 @@ pub struct Contents {
     pub sources: Arc<Sources>,
     /// Where its own files begin, after those that it inherits.
     own_from: u32,
+    /// How many books lie under it.
+    layer: usize,
     /// The pieces that have been compiled so far.
     size: AtomicUsize,
 }
@@ -103,8 +117,8 @@ impl Contents {
         // A table's cells may use what this book replaces.
         entries.values_mut().for_each(|entry| entry.constant = OnceLock::new());
         entries.shift_remove(&(Space::Heading, "book".into()));
-        let mut contents =
-            Self { id: id.into(), entries, scales: vec![], sources: Arc::new(sources), own_from, size: 0.into() };
+        let (layer, sources) = (parent.map_or(0, |parent| parent.layer + 1), Arc::new(sources));
+        let mut contents = Self { id: id.into(), entries, scales: vec![], sources, own_from, layer, size: 0.into() };
         let added = files.iter().try_for_each(|file| {
             parse_file(file)?.into_iter().try_for_each(|declaration| contents.add(Arc::new(declaration)))
         });
@@ -136,11 +150,18 @@ impl Contents {
             Item::Train => (Space::Heading, "train".into()),
             Item::Reroll(_) => (Space::Heading, "reroll".into()),
             Item::Rest(_) => (Space::Heading, "rest".into()),
+            Item::Round(_) => (Space::Heading, "round".into()),
+            Item::Purse => (Space::Heading, "purse".into()),
+            Item::Event { .. } => (Space::Event, name.text.clone()),
+            Item::Word(_) => (Space::Word, name.text.clone()),
+            Item::FieldName(_) => (Space::FieldName, name.text.clone()),
             Item::Role(_) => (Space::Role, name.text.clone()),
             Item::Rule { .. } => (Space::Rule, name.text.clone()),
             Item::Part { .. } => (Space::Part, name.text.clone()),
-            Item::Function { .. } | Item::Memory { .. } => (Space::Callable, name.text.clone()),
-            Item::Scale(_) | Item::Table { .. } | Item::Setting(_) => (Space::Thing, name.text.clone()),
+            Item::Function { .. } | Item::Memory(_) => (Space::Callable, name.text.clone()),
+            Item::Scale(_) | Item::Table { .. } | Item::Figure(_) | Item::Setting(_) => {
+                (Space::Thing, name.text.clone())
+            }
             Item::Field { .. } => (Space::Field, name.text.clone()),
             Item::Amend(_) => return self.amend(declaration),
         };
@@ -157,7 +178,9 @@ impl Contents {
             return Ok(());
         }
         let changed_by = earlier.map(|_| self.id.clone());
-        self.entries.insert(key, Entry { declaration, amendments: vec![], changed_by, constant: OnceLock::new() });
+        let layer = self.entries.get(&key).map_or(self.layer, |first| first.layer);
+        self.entries
+            .insert(key, Entry { declaration, amendments: vec![], changed_by, layer, constant: OnceLock::new() });
         Ok(())
     }
 
@@ -204,9 +227,14 @@ impl Contents {
 
     /// Refuses a name that is no rule's.
     pub fn rule_named(&self, name: &Name) -> Result<SmolStr> {
-        self.find(Space::Rule, &name.text).map(|_| name.text.clone()).ok_or_else(|| {
-            Error::syntax(name.span, format!("there is no rule {}", quoted(&name.text)))
-                .with_hint(suggestion(&name.text, self.names(Space::Rule)))
+        self.declared(Space::Rule, "rule", name)
+    }
+
+    /// Refuses a name that nothing of this sort has.
+    pub fn declared(&self, space: Space, noun: &str, name: &Name) -> Result<SmolStr> {
+        self.find(space, &name.text).map(|_| name.text.clone()).ok_or_else(|| {
+            Error::syntax(name.span, format!("there is no {noun} {}", quoted(&name.text)))
+                .with_hint(suggestion(&name.text, self.names(space)))
         })
     }
 

@@ -14,7 +14,7 @@ impl Compiler<'_> {
             Form::Literal(value) => Ok(Typed::literal(value, span)),
             Form::Name(name) => this.name(name, span),
             Form::Text(pieces) => {
-                let pieces = pieces.iter().map(|piece| Ok(this.expr(piece)?.expr)).collect::<Result<_>>()?;
+                let pieces = pieces.iter().map(|piece| this.in_text(piece)).collect::<Result<_>>()?;
                 let text = Expr::node(Op::Text, pieces, span);
                 this.weigh(text.constant().map_or(0, Value::new_bytes) as usize / 100, span)?;
                 Ok(Typed::new(text, Type::Text))
@@ -36,6 +36,13 @@ impl Compiler<'_> {
             Form::Each(each) => this.fold(each, Reducer::Collect, None, span),
             Form::Field(owner, name) => this.field(owner, name, span),
         })
+    }
+
+    /// A piece of a text, in which characters stand by name.
+    fn in_text(&mut self, piece: &tree::Expr) -> Result<Expr> {
+        let Typed { expr, ty } = self.expr(piece)?;
+        let entry = if let Type::List(entry) = &ty { entry } else { &ty };
+        Ok(if matches!(entry, Type::Character) { self.name_of(expr, piece.span).expr } else { expr })
     }
 
     pub fn typed(&mut self, expr: &tree::Expr, wanted: Type) -> Result<Expr> {

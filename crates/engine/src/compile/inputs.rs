@@ -3,7 +3,7 @@ use super::scope::{Binding, Compiler, Mode, check_room};
 use super::types::{Type, Typed};
 use crate::base::error::{Error, Result};
 use crate::base::source::Span;
-use crate::program::{Expr, Input, Kind, Slot};
+use crate::program::{Expr, Input, Kind, Look, Op, Slot, slots};
 use crate::syntax::tree::{self, Item};
 use crate::value::Value;
 
@@ -16,11 +16,18 @@ pub struct Draft {
     /// How many parts deep the default, the help, the source and the `by name` were given.
     depths: [usize; 4],
     nearest: usize,
+    /// Whether players may see a value that the game master gives, where a declaration says.
+    open: Option<bool>,
     default_type: Option<(Type, Span)>,
     source_types: [Option<(Type, Span)>; 2],
 }
 
 impl Draft {
+    pub fn new(input: Input, span: Span) -> Self {
+        let (depths, nearest, source_types) = ([usize::MAX; 4], usize::MAX, [None, None]);
+        Self { input, span, kind_depth: None, depths, nearest, open: None, default_type: None, source_types }
+    }
+
     fn claims(&mut self, piece: usize, depth: usize) -> bool {
         let wins = depth < self.depths[piece];
         self.depths[piece] = self.depths[piece].min(depth);
@@ -76,16 +83,7 @@ impl Compiler<'_> {
         let index = known.unwrap_or_else(|| {
             let input =
                 Input { common: true, ..Input::new(name.clone(), self.variable(name, Type::Any, false), Kind::Flag) };
-            let (depths, nearest, source_types) = ([usize::MAX; 4], usize::MAX, [None, None]);
-            self.inputs.push(Draft {
-                input,
-                span,
-                kind_depth: None,
-                depths,
-                nearest,
-                default_type: None,
-                source_types,
-            });
+            self.inputs.push(Draft::new(input, span));
             self.inputs.len() - 1
         });
         let slot = self.inputs[index].input.slot;
@@ -123,7 +121,7 @@ impl Compiler<'_> {
         let at = if depth < draft.nearest { 0 } else { draft.input.names.len() };
         draft.input.names.splice(at..at, new);
         draft.nearest = draft.nearest.min(depth);
-        draft.input.open |= input.open;
+        draft.open = if input.open == Some(false) { input.open } else { draft.open.or(input.open) };
         // Telling a campaign where to look does not make a common input the rule's own.
         let only_wires = input.source.is_some()
             && input.kind.is_none()
@@ -206,7 +204,7 @@ impl Compiler<'_> {
     pub fn declared_type(&mut self, index: usize) -> Result<Type> {
         let input = match &self.book.declaration(index).item {
             Item::Field { input, .. } => &**input,
-            Item::Memory { input, .. } => &**input,
+            Item::Memory(memory) => &memory.input,
             _ => return Ok(Type::Any),
         };
         let (caller, span) = (self.function_from.replace(self.scope.len()), input.name.span);
@@ -217,7 +215,11 @@ impl Compiler<'_> {
 
     /// Checks an input once all its declarations are in.
     pub fn finish_input(&mut self, draft: Draft) -> Result<Input> {
-        let Draft { mut input, span, kind_depth, default_type, source_types, .. } = draft;
+        let Draft { mut input, span, kind_depth, default_type, source_types, open, .. } = draft;
+        if input.recalled {
+            return Ok(input);
+        }
+        input.open = open.unwrap_or_else(|| input.source.as_ref().is_some_and(reads_only_own_sheet));
         if kind_depth.is_none() {
             let error = Error::syntax(span, format!("`{}` is never given a kind", input.name));
             return Err(error.with_hint(format!(
@@ -251,4 +253,14 @@ impl Compiler<'_> {
         }
         Ok(input)
     }
+}
+
+/// A player knows their own sheet, so a number that stands in for one of its fields is no secret either.
+fn reads_only_own_sheet(source: &Expr) -> bool {
+    let is_elsewhere = &mut |expr: &Expr| match expr {
+        Expr::Node(Op::Look(Look::Field | Look::Subjects), keys, _) => !matches!(keys[0], Expr::Slot(slots::ACTOR)),
+        Expr::Node(Op::Look(look), ..) => !matches!(look, Look::Only | Look::Given(_)),
+        _ => false,
+    };
+    source.looks(|look| matches!(look, Look::Field | Look::Subjects)) && !source.any(is_elsewhere)
 }

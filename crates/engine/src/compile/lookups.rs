@@ -61,7 +61,15 @@ impl Compiler<'_> {
 
     /// `table[key]`, `list[place]`, `actor[field]` or `actor.field[subject]`.
     pub fn index(&mut self, left: &tree::Expr, right: &tree::Expr, span: Span) -> Result<Typed> {
-        let (holder, key) = (self.expr(left)?, self.expr(right)?);
+        let holder = self.expr(left)?;
+        match (&holder.expr, self.left_open(right)) {
+            (Expr::Node(Op::Look(Look::Field), arguments, _), Some(KeyKind::Word)) => {
+                return self.look(Look::Subjects, arguments.clone(), Type::List(Type::Word(None).into()), span);
+            }
+            (_, Some(_)) if self.is_trial() => return Ok(holder),
+            _ => {}
+        }
+        let key = self.expr(right)?;
         match (holder.expr, holder.ty) {
             (Expr::Node(Op::Look(Look::Field), mut arguments, _), ty)
                 if arguments.len() == 2 && !matches!(ty, Type::List(_)) =>
@@ -150,18 +158,39 @@ impl Compiler<'_> {
         self.require_campaign(span)?;
         let declaration = self.book.declaration(index);
         let name = declaration.name.text.clone();
-        if let Item::Memory { keys, .. } = &declaration.item
-            && keys.len() != arguments.len()
+        if let Item::Memory(memory) = &declaration.item
+            && memory.keys.len() != arguments.len()
         {
             return Err(Error::syntax(
                 span,
-                format!("`{name}` is kept by {}, not {}", counted(keys.len(), "key"), arguments.len()),
+                format!("`{name}` is kept by {}, not {}", counted(memory.keys.len(), "key"), arguments.len()),
             ));
         }
-        let keys = arguments.iter().map(|key| self.expr(key)).collect::<Result<Vec<_>>>()?;
-        self.memory_keys.push((name.clone(), keys.iter().map(key_kind).collect()));
-        let keys = keys.into_iter().map(|key| key.expr).collect();
-        Ok(Typed::new(Expr::Node(Op::Look(Look::Memory(name)), keys, span), self.declared_type(index)?))
+        let open: Vec<_> = arguments.iter().map(|key| self.left_open(key)).collect();
+        let (mut kinds, mut keys) = (Vec::new(), Vec::new());
+        for (key, open) in arguments.iter().zip(&open) {
+            let typed = open.is_none().then(|| self.expr(key)).transpose()?;
+            kinds.extend(typed.as_ref().map(key_kind).or(*open));
+            keys.extend(typed.map(|key| key.expr));
+        }
+        self.memory_keys.push((name.clone(), kinds));
+        let (look, ty) = match open.iter().flatten().next() {
+            None => (Look::Memory(name), self.declared_type(index)?),
+            Some(KeyKind::Character) => (Look::Matching(name, open.into()), Type::List(Type::Character.into())),
+            Some(_) => (Look::Matching(name, open.into()), Type::List(Type::Word(None).into())),
+        };
+        self.look(look, keys, ty, span)
+    }
+
+    /// The kind of key that `anyone` or `anything` stands for.
+    fn left_open(&self, key: &tree::Expr) -> Option<KeyKind> {
+        let Form::Name(name) = &key.form else { return None };
+        let kind = [("anyone", KeyKind::Character), ("anything", KeyKind::Word)].into_iter().find(|own| own.0 == name);
+        kind.filter(|_| self.local(name).is_none() && self.book.find(Space::Thing, name).is_none()).map(|own| own.1)
+    }
+
+    pub fn look(&self, look: Look, arguments: Vec<Expr>, ty: Type, span: Span) -> Result<Typed> {
+        self.require_campaign(span).map(|()| Typed::new(Expr::Node(Op::Look(look), arguments, span), ty))
     }
 
     fn require_campaign(&self, span: Span) -> Result<()> {
@@ -169,6 +198,6 @@ impl Compiler<'_> {
             return Ok(());
         }
         let error = Error::syntax(span, "a rule reads sheets and memories only through its inputs");
-        Err(error.with_hint("declare an input with `from` and this after it"))
+        Err(error.with_hint("declare an input with `from` and this after it, or `recall` it"))
     }
 }

@@ -2,6 +2,7 @@
 
 mod calls;
 mod contents;
+mod events;
 mod expressions;
 mod inputs;
 mod lookups;
@@ -10,10 +11,13 @@ mod rule;
 mod scope;
 mod sheet;
 mod statements;
+mod table_calls;
+mod table_statements;
 mod tables;
 mod types;
 
 pub use contents::{Contents, Space};
+pub use events::{compile_conditions, compile_word, listed_words};
 pub use notation::{Formula, compile_notation};
 pub use rule::{check_declaration, compile_rule};
 pub use sheet::compile_sheet;

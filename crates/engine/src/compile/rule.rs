@@ -37,13 +37,13 @@ pub fn check_declaration(book: &Contents, index: usize) -> Result<()> {
     compiler.rule = Some(SmolStr::default());
     let unknown = Typed::new(Expr::Slot(slots::TASK), Type::Any);
     let checked = match item {
-        Item::Function { .. } | Item::Memory { .. } if is_built_in(&name.text) => {
+        Item::Function { .. } | Item::Memory(_) if is_built_in(&name.text) => {
             Err(Error::syntax(name.span, format!("`{}` is built in; choose another name", name.text)))
         }
         Item::Function { parameters, .. } => {
             compiler.inline(index, vec![unknown; parameters.len()], name.span).map(drop)
         }
-        Item::Table { .. } | Item::Scale(_) => compiler.constant(index, name.span).map(drop),
+        Item::Table { .. } | Item::Scale(_) | Item::Figure(_) => compiler.constant(index, name.span).map(drop),
         Item::Part { parameters, .. } => {
             compiler.is_part_alone = true;
             let tried = compiler.splice_part(index, name, vec![Binding::Fixed(unknown); parameters.len()], &mut vec![]);
@@ -57,12 +57,17 @@ pub fn check_declaration(book: &Contents, index: usize) -> Result<()> {
 
 impl Compiler<'_> {
     fn rule(&mut self, index: usize) -> Result<Rule> {
-        let Declaration { name, prose, item: Item::Rule { title, body }, .. } = self.book.declaration(index) else {
-            unreachable!("only rules are filed as rules")
+        let Declaration { name, prose, item, .. } = self.book.declaration(index);
+        let (Item::Rule { title, body } | Item::Event { title, body, .. }) = item else {
+            unreachable!("only rules and events are compiled as rules")
         };
+        if let Item::Event { trigger, .. } = item {
+            self.at_table.trigger = Some(self.trigger(trigger)?);
+        }
         self.rule = Some(name.text.clone());
         let body = self.splice(index, name.span, |this| this.block(body))?;
-        if self.variables[slots::OUTCOME].ty.words().is_some_and(|words| words.is_empty()) {
+        let has_no_outcome = self.variables[slots::OUTCOME].ty.words().is_some_and(|words| words.is_empty());
+        if has_no_outcome && self.at_table.trigger.is_none() {
             let error = Error::syntax(name.span, "this rule never gives an outcome");
             return Err(error.with_hint("end it with `succeed 'word'`, `fail 'word'` or `finish 'word'`"));
         }
@@ -72,11 +77,13 @@ impl Compiler<'_> {
             .map(|draft| self.finish_input(draft))
             .collect::<Result<Vec<_>>>()?;
         self.give_roles(&mut inputs);
+        self.look_up_one_alternative(&mut inputs, name.span);
         let mut values = std::mem::take(&mut self.values);
         for value in &mut values {
             value.words = self.words_in_order(value.slot, name.span)?;
         }
         Ok(Rule {
+            at_table: self.finish_at_table(&inputs, &body, &values)?,
             id: format_smolstr!("{}/{}", self.book.id, name.text),
             skill: skill_of(&name.text).into(),
             heading: format!("{title} ({})", self.book.title()),

@@ -7,7 +7,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits;
 use crate::base::source::Span;
 use crate::base::wording::{nearest, quoted};
-use crate::program::{Expr, KeyKind, Look, Mark, Op, Output, Slot, slots};
+use crate::program::{AtTable, Expr, KeyKind, Look, Mark, Op, Output, Slot, slots};
 use crate::syntax::tree::{self, Example, Item};
 use crate::value::Value;
 
@@ -73,6 +73,13 @@ pub struct Compiler<'a> {
     pub is_part_alone: bool,
     pub retired: Option<SmolStr>,
     pub memory_keys: Vec<(SmolStr, Vec<KeyKind>)>,
+    pub at_table: AtTable,
+    /// What the nearest `targets` says, and how many parts deep it stands.
+    pub targets: Option<(usize, usize)>,
+    /// The slots of each `either`.
+    pub alternatives: Vec<Vec<Slot>>,
+    /// The inputs that `given` and `named` ask about, which may be declared later.
+    pub asked_about: Vec<tree::Name>,
 }
 
 impl<'a> Compiler<'a> {
@@ -103,14 +110,18 @@ impl<'a> Compiler<'a> {
             is_part_alone: false,
             retired: None,
             memory_keys: vec![],
+            at_table: AtTable::default(),
+            targets: None,
+            alternatives: vec![],
+            asked_about: vec![],
         };
         for (slot, name) in slots::NAMES.into_iter().enumerate() {
             let ty = match slot {
                 slots::TOTAL => Type::Number,
                 slots::OUTCOME => Type::Word(Some([].into())),
-                slots::SUCCESS | slots::FORCED => Type::Flag,
+                slots::SUCCESS | slots::FORCED | slots::UNJUDGED => Type::Flag,
                 slots::SUBJECT => Type::Word(None),
-                slots::TASK => Type::Any,
+                slots::TASK | slots::CHARACTERS => Type::Any,
                 slots::ACTORS | slots::TARGETS => Type::List(Type::Character.into()),
                 _ => Type::Character,
             };
@@ -267,6 +278,7 @@ impl<'a> Compiler<'a> {
             }
             (None, "rule", Some(rule)) => Ok(Typed::literal(&Value::word(rule), span)),
             (None, "skill", Some(rule)) => Ok(Typed::literal(&Value::word(skill_of(rule)), span)),
+            (None, "party", _) => self.look(Look::Party, vec![], Type::List(Type::Character.into()), span),
             _ => Err(self.unknown(name, span)),
         }
     }

@@ -1,38 +1,62 @@
-use super::contents::Contents;
+use smol_str::SmolStr;
+
+use super::contents::{Contents, Space};
 use super::scope::{Compiler, Mode};
 use super::types::Type;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
-use crate::base::wording::{quoted, suggestion};
-use crate::program::{Expr, Field, Input, Memory, Role, Sheet, USUAL_CHECK, USUAL_REST_MINUTES};
+use crate::base::wording::{folded, quoted, suggestion};
+use crate::program::{
+    EventHeading, Expr, Field, Input, Memory, Occasion, Role, Sheet, USUAL_CHECK, USUAL_REST_MINUTES,
+};
 use crate::syntax::tree::{self, Declaration, Item, Name};
 
 pub fn compile_sheet(book: &Contents) -> Result<Sheet> {
     let mut sheet = Sheet { check: USUAL_CHECK.into(), rest_minutes: USUAL_REST_MINUTES, ..Sheet::default() };
-    for index in 0..book.entries.len() {
+    let is_kept = |space| !matches!(space, Space::Rule | Space::Part | Space::Word);
+    for index in book.entries.keys().enumerate().filter(|(_, key)| is_kept(key.0)).map(|(index, _)| index) {
         let mut compiler = Compiler::new(book, vec![]);
         let added = compiler.add_to(&mut sheet, index).and_then(|()| compiler.doubt.take().map_or(Ok(()), Err));
         added.map_err(|fault| book.locate(fault))?;
         sheet.slots = sheet.slots.max(compiler.variables.len());
     }
+    // An interval is counted from when its memory was set.
+    for event in sheet.events.iter().filter(|event| event.occasion == Occasion::Interval) {
+        event.place.iter().for_each(|name| sheet.memories.get_mut(name).into_iter().for_each(|own| own.ages = true));
+    }
     Ok(sheet)
+}
+
+fn field_named(book: &Contents, name: &Name) -> Result<SmolStr> {
+    book.declared(Space::Field, "field", name)
 }
 
 impl Compiler<'_> {
     fn add_to(&mut self, sheet: &mut Sheet, index: usize) -> Result<()> {
         let Declaration { name, item, .. } = self.book.declaration(index);
         match item {
-            Item::Field { group, per_subject, input } => {
+            Item::Field { group, per_subject, input, remarks } => {
                 self.mode = Mode::Sheet(index);
-                let field =
-                    Field { input: self.lone_input(&[input], name)?, group: group.clone(), per_subject: *per_subject };
+                let other = |name: &Option<Name>| name.as_ref().map(|name| field_named(self.book, name)).transpose();
+                let (needs, lost_to, reads) = (other(&remarks.needs)?, other(&remarks.lost_to)?, remarks.reads.clone());
+                let input = self.lone_input(&[input], name)?;
+                let field = Field { input, group: group.clone(), per_subject: *per_subject, needs, lost_to, reads };
                 sheet.fields.insert(name.text.clone(), field);
             }
             Item::Setting(_) => sheet.settings.push(self.lone_input(&self.book.entries[index].setting(), name)?),
-            Item::Memory { keys, label, input, lasting } => {
-                let memory = self.declared_memory(name, keys, label.as_deref(), input, lasting.as_ref())?;
-                sheet.memories.insert(name.text.clone(), memory);
+            Item::Memory(memory) => _ = sheet.memories.insert(name.text.clone(), self.declared_memory(name, memory)?),
+            Item::FieldName(field) => {
+                sheet.field_names.insert(folded(&name.text, "_").into(), field_named(self.book, field)?);
             }
+            Item::Event { trigger, .. } => {
+                let place = trigger.place_name().map(SmolStr::from);
+                sheet.events.push(EventHeading { name: name.text.clone(), occasion: trigger.occasion, place });
+            }
+            Item::Purse => sheet.purse = Some(field_named(self.book, name)?),
+            Item::Round(length) => match self.fixed(length)?.0.as_i64() {
+                Some(seconds @ 1..=60) if 60 % seconds == 0 => sheet.rounds_a_minute = 60 / seconds,
+                _ => return Err(Error::syntax(length.span, "a whole number of rounds must make a minute")),
+            },
             Item::Reroll(value) => sheet.reroll = Some((name.text.clone(), self.fixed(value)?.0)),
             Item::Train => sheet.train = Some(self.book.rule_named(name)?),
             Item::Role(rules) if name.text == USUAL_CHECK => sheet.check = self.book.rule_named(&rules[0])?,
@@ -65,28 +89,36 @@ impl Compiler<'_> {
         Ok(Input { name: name.text.clone(), ..finished })
     }
 
-    fn declared_memory(
-        &mut self,
-        name: &Name,
-        keys: &[Name],
-        label: Option<&tree::Expr>,
-        input: &tree::Input,
-        lasting: Option<&(tree::Lasting, tree::Expr)>,
-    ) -> Result<Memory> {
-        let keys = keys
-            .iter()
-            .map(|key| Ok((key.text.clone(), self.declare(key, Type::Text, false)?)))
-            .collect::<Result<_>>()?;
-        let label = match label {
+    fn declared_memory(&mut self, name: &Name, written: &tree::Memory) -> Result<Memory> {
+        let &tree::Memory { quiet, ages, lasts_on_subject, for_good, .. } = written;
+        let key = |key: &Name| Ok((key.text.clone(), self.declare(key, Type::Text, false)?));
+        let keys = written.keys.iter().map(key).collect::<Result<_>>()?;
+        let label = match &written.label {
             Some(label) => self.telling(label)?,
             None => Expr::Const(name.text.as_str().into()),
         };
-        let input = self.lone_input(&[input], name)?;
+        let over = written.over.as_ref().map(|over| self.telling(over)).transpose()?;
+        let input = self.lone_input(&[&written.input], name)?;
         if input.default.as_ref().is_some_and(|default| default.constant().is_none()) {
             return Err(Error::syntax(name.span, "a memory's default must be a plain value"));
         }
-        let lasting = lasting
+        let lasting = written
+            .lasting
+            .as_ref()
             .map(|(kind, amount)| Ok((*kind, self.fixed(amount)?.0.whole().map_err(|fault| fault.at(amount.span))?)));
-        Ok(Memory { input, keys, label, lasting: lasting.transpose()? })
+        let (lasting, until) = (lasting.transpose()?, written.until.clone());
+        let with = written.with.as_ref().map(|main| self.main_memory(main, written)).transpose()?;
+        Ok(Memory { input, keys, label, over, quiet, ages, lasting, lasts_on_subject, for_good, until, with })
+    }
+
+    /// The memory that another ends with.
+    fn main_memory(&self, name: &Name, companion: &tree::Memory) -> Result<SmolStr> {
+        match self.book.find(Space::Callable, &name.text).map(|index| &self.book.declaration(index).item) {
+            Some(Item::Memory(main)) if main.with.is_none() && main.keys.len() <= companion.keys.len() => {
+                Ok(name.text.clone())
+            }
+            _ => Err(Error::syntax(name.span, format!("this cannot end with {}", quoted(&name.text)))
+                .with_hint("name a memory that has no `with` of its own, and whose keys are the first of this one's")),
+        }
     }
 }

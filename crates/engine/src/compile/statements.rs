@@ -1,13 +1,14 @@
 use super::calls::check_count;
 use super::contents::Space;
+use super::expressions::listable;
 use super::scope::{Binding, Compiler, Mode, check_room};
 use super::types::{Type, Typed};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::source::Span;
 use crate::base::wording::{quoted, suggestion};
-use crate::program::{Act, Expr, Op, Output, Remember, Say, SayKind, Slot, Statement, slots};
+use crate::program::{Act, Expr, Look, Op, Output, Remember, Say, SayKind, Slot, Statement, slots};
 use crate::syntax::tree::{self, Action, Change, Item, Name};
-use crate::value::{Operator, Value};
+use crate::value::{Function, Operator, Value};
 
 impl Compiler<'_> {
     pub fn block(&mut self, statements: &[tree::Statement]) -> Result<Vec<Statement>> {
@@ -72,13 +73,31 @@ impl Compiler<'_> {
                     .map(|act| vec![Statement { act, span }]);
                 Act::If(Expr::Slot(slots::FORCED), overruled, refused)
             }
-            Action::Need(name) => {
-                Act::Need(self.input_slot(&name.text).ok_or_else(|| self.unknown(&name.text, name.span))?)
+            Action::Need(name) => self.need(name, span)?,
+            Action::Takes { minutes, restless } => {
+                let minutes = self.in_mode(Mode::Telling, |this| this.typed(minutes, Type::Number))?;
+                Act::Takes { minutes, restless: *restless }
             }
-            Action::Say { text, comparing } => {
+            Action::Offer(parts) => self.offer(parts, span)?,
+            Action::Recall { name, source, otherwise } => {
+                return self.recall(name, source, otherwise.as_deref()).map(|()| None);
+            }
+            Action::Either(names) => return self.either(names, span, out).map(|()| None),
+            &Action::Targets(most) => {
+                let depth = self.splicing.len();
+                self.targets = self.targets.filter(|&(_, own)| own <= depth).or(Some((most, depth)));
+                return Ok(None);
+            }
+            Action::LeftTo { event, when } => return self.leave_to(event, when.as_ref()).map(|()| None),
+            Action::SuggestUses => {
+                self.at_table.suggests_uses = true;
+                return Ok(None);
+            }
+            Action::Say { text, comparing, only_adjusted } => {
                 let mut number = |side| self.in_mode(Mode::Telling, |this| this.typed(side, Type::Number));
                 let kind = match comparing.as_deref() {
                     Some([total, against]) => SayKind::Comparison(Box::new([number(total)?, number(against)?])),
+                    None if *only_adjusted => SayKind::Adjusted,
                     None => SayKind::Plain,
                 };
                 Act::Say(Say { text: self.telling(text)?, kind })
@@ -169,7 +188,10 @@ impl Compiler<'_> {
             None => return Err(self.unknown(&name.text, name.span)),
         };
         let mut typed = self.expr(value)?;
-        if let Some(operator) = operator {
+        if let (Some(Operator::Add), Type::List(_)) = (operator, &self.variables[slot].ty) {
+            let longer = Expr::Node(Op::Apply(Function::Append), vec![Expr::Slot(slot), typed.expr], value.span);
+            typed = Typed::new(longer, Type::List(listable(&typed.ty, value.span)?.clone().into()));
+        } else if let Some(operator) = operator {
             typed = self.binary(operator, [self.read(slot), typed], [name.span, value.span])?;
         }
         self.set(slot, typed, value.span)
@@ -233,7 +255,7 @@ impl Compiler<'_> {
         arguments: Vec<Binding>,
         out: &mut Vec<Statement>,
     ) -> Result<()> {
-        let Item::Part { parameters, body, common } = &self.book.declaration(index).item else { return Ok(()) };
+        let Item::Part { parameters, gives, body, common } = &self.book.declaration(index).item else { return Ok(()) };
         check_count(part, parameters.len(), arguments.len())?;
         let (first, outer) = (self.scope.len(), self.common);
         self.common |= common;
@@ -241,6 +263,14 @@ impl Compiler<'_> {
         self.splice(index, part.span, |this| this.statements(body, out))?;
         // What the part declared stays in view; its arguments do not.
         self.scope.drain(first..first + parameters.len());
+        if let Some(gives) = gives {
+            let mut own = self.scope.split_off(first);
+            if let Some(lacking) = gives.iter().find(|name| own.iter().all(|own| own.0 != name.text)) {
+                return Err(Error::syntax(lacking.span, format!("this part never declares `{}`", lacking.text)));
+            }
+            own.retain(|own| gives.iter().any(|name| name.text == own.0));
+            self.scope.append(&mut own);
+        }
         self.common = outer;
         Ok(())
     }
@@ -249,7 +279,11 @@ impl Compiler<'_> {
         let tree::Remember { place, change, value, lasting, then } = remember;
         let then = then.as_ref().map(|rule| self.book.rule_named(rule)).transpose()?;
         let Typed { expr, ty } = self.in_mode(Mode::Source, |this| this.keys_in_view(place))?;
-        let Expr::Node(Op::Look(look), keys, _) = expr else {
+        let is_place = |look: &Look| match look {
+            Look::Matching(..) => *change == Change::Forget,
+            other => matches!(other, Look::Field | Look::Memory(_)),
+        };
+        let (true, Expr::Node(Op::Look(look), keys, _)) = (expr.looks(is_place), expr) else {
             return Err(Error::syntax(place.span, "only a memory or a sheet's field can be remembered")
                 .with_hint("write `name(actor)` or `actor.name`"));
         };
@@ -259,6 +293,7 @@ impl Compiler<'_> {
         self.in_mode(Mode::Telling, |this| {
             let typed = this.expr(value)?;
             match (change, &ty) {
+                (Change::Lift, _) => Type::Word(None).expect(&typed.ty, value.span)?,
                 (Change::Set | Change::Forget, _) => this.comparable(&ty, &typed.ty, value.span)?,
                 (_, Type::List(entry)) => this.comparable(entry, &typed.ty, value.span)?,
                 (_, Type::Any) => {}

@@ -13,7 +13,7 @@ use crate::program::{Expr, LookupTable, Pure, eval};
 use crate::syntax::tree::{self, Form, Item, Joint, Name};
 use crate::value::Value;
 
-/// A table or a scale, compiled once for its book.
+/// A table, a scale or a figure, compiled once for its book.
 #[derive(Debug)]
 pub struct Constant {
     typed: Typed,
@@ -38,6 +38,7 @@ impl Compiler<'_> {
         let typed = inner.splice(index, span, |inner| match &entry.declaration.item {
             Item::Scale(words) => inner.scale(words, entry.declaration.name.span),
             Item::Table { columns, rows } => inner.table(index, columns, rows),
+            Item::Figure(value) => inner.fixed(value).map(|(value, ty)| Typed::new(Expr::Const(value), ty)),
             _ => Err(Error::syntax(span, "a setting can be read only within a rule")),
         })?;
         inner.doubt.map_or(Ok(()), Err)?;

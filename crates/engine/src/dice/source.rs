@@ -76,9 +76,10 @@ pub trait DiceSource {
     /// Called before each pool is thrown, with its label if it has one.
     fn next_throw(&mut self, _pool: &super::Pool, _label: Option<&str>) {}
 
-    /// Called before that in a campaign, with whether the pool is the actor's own.
+    /// Called before that in a campaign, with whether the pool is the actor's own, and whether all the actors meet
+    /// the one throw.
     #[doc(hidden)]
-    fn next_is_own(&mut self, _own: bool) {}
+    fn next_belongs(&mut self, _own: bool, _shared: bool) {}
 
     /// Called once the request has thrown all its dice.
     fn finish(&mut self) -> Result<()> {

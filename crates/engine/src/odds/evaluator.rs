@@ -194,7 +194,7 @@ impl<'a> Evaluator<'a> {
     #[inline(never)]
     fn other_node(&mut self, op: &Op, arguments: &[Expr]) -> Result<RandomValue> {
         match (op, arguments) {
-            (Op::Label, [term, _]) => self.evaluate(term),
+            (Op::Label, [term, _]) | (Op::Once, [term]) => self.evaluate(term),
             (Op::If, [condition, then, otherwise]) => {
                 let condition = self.evaluate(condition)?;
                 self.mix(&condition, |this, condition| this.evaluate(if condition.holds() { then } else { otherwise }))

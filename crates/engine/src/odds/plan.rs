@@ -116,7 +116,7 @@ impl Planner<'_> {
                 &Act::Need(slot) if self.known[slot].as_ref().is_some_and(Value::is_null) => {
                     PlannedAction::Refuse(act, self.term(&Expr::NULL))
                 }
-                Act::Need(_) | Act::Say(_) | Act::Tell(..) | Act::Remember(_) | Act::Pause { .. } => continue,
+                _ => continue,
             };
             let ends = matches!(action, PlannedAction::Break | PlannedAction::Stop | PlannedAction::Refuse(..));
             steps.push(PlannedStep { action, span: *span, after: Liveness::default() });
@@ -206,7 +206,7 @@ impl Planner<'_> {
         };
         let first = arguments.first().map_or(Expr::NULL, |first| self.fold(first));
         match (op, first.constant()) {
-            (Op::Label | Op::Terms, _) => return first,
+            (Op::Label | Op::Terms | Op::Once, _) => return first,
             (Op::Roll, _) => return Expr::Node(Op::Roll, vec![first], span),
             (Op::If, Some(condition)) => return self.fold(&arguments[if condition.holds() { 1 } else { 2 }]),
             (&Op::Let(slot), Some(value)) => {
@@ -241,6 +241,6 @@ impl Planner<'_> {
 fn only_words(body: &[Statement]) -> bool {
     body.iter().all(|statement| match &statement.act {
         Act::If(_, then, otherwise) => only_words(then) && only_words(otherwise),
-        other => matches!(other, Act::Say(_) | Act::Tell(..) | Act::Remember(_) | Act::Pause { .. }),
+        other => other.is_only_words(),
     })
 }

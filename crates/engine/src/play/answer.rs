@@ -63,9 +63,21 @@ pub struct Roll {
 pub struct Played<'a> {
     pub answer: Answer,
     pub effects: Vec<Effect>,
+    pub aftermath: Aftermath,
     pub pause: Option<Pause<'a>>,
     /// How many steps of the explanation, and how many effects, came before the last pause that was passed.
     pub resumed_at: (usize, usize),
+}
+
+/// What a check leaves for the game master to call on.
+#[derive(Default)]
+pub struct Aftermath {
+    /// How long it took.
+    pub minutes: i64,
+    /// Whether nobody can rest in that time.
+    pub restless: bool,
+    /// Each amount, with who pays it and who gets it. Either may be null.
+    pub offers: Vec<[Value; 3]>,
 }
 
 /// A `remember` or `forget` that was reached, with all its keys known.

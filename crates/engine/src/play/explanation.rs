@@ -30,6 +30,8 @@ pub enum Step {
     ToBeat(String, SmolStr),
     /// What a campaign found on sheets and in memories.
     LookedUp(Vec<LookUp>),
+    /// Who of a group did not make the check, and why.
+    LeftOut(String, String),
     /// What an amendment changed.
     Amended(String),
     /// A sum with labelled terms.
@@ -195,6 +197,7 @@ impl Step {
             Self::LookedUp(found) => {
                 format!("Looked up: {}", found.iter().map(LookUp::words).collect::<Vec<_>>().join("; "))
             }
+            Self::LeftOut(who, why) => format!("{who} is left out: {why}"),
             Self::Amended(change) => format!("Amended: {change}"),
             Self::Sum(Sum { before, terms, after }) => {
                 let mut line = before.clone();

@@ -21,6 +21,8 @@ pub struct Narrator<'a> {
     /// The terms of every sum so far, end to end, and each itemised slot's share of them.
     terms: Vec<Addend>,
     sums: Vec<(Slot, std::ops::Range<usize>)>,
+    /// How many `once` are being worked out.
+    once: u32,
     work: u64,
     bytes: usize,
 }
@@ -36,6 +38,7 @@ impl<'a> Narrator<'a> {
             names,
             terms: Vec::with_capacity(8),
             sums: vec![],
+            once: 0,
             work: 0,
             bytes: 0,
         }
@@ -67,6 +70,11 @@ impl<'a> Narrator<'a> {
                 None => Step::Said(line.to_owned()),
             }
         })
+    }
+
+    /// Whether the text that was last written lists a sum of several terms.
+    pub fn has_listed_several(&self) -> bool {
+        self.listed.len() > 1
     }
 
     /// Marks the steps that have been added since the last call.
@@ -160,9 +168,9 @@ impl Host for Narrator<'_> {
             label.tell(&mut line);
         }
         let (label_end, first_face) = (line.len(), self.thrower.faces.len());
-        let own = self.steps.is_some() && is_own_throw(label, whose);
+        let own = self.steps.is_some() && self.once == 0 && is_own_throw(label, whose);
         if self.steps.is_some() {
-            self.thrower.source.next_is_own(own);
+            self.thrower.source.next_belongs(own, self.once > 0);
         }
         let mut line = start_of_throw(line);
         let total = self.thrower.throw(pool, label.as_str(), Some(&mut line))?;
@@ -172,6 +180,10 @@ impl Host for Narrator<'_> {
             Step::Throw(Throw { line: (throw.words() != line).then(|| line.to_owned()), ..throw })
         })?;
         Ok(total)
+    }
+
+    fn once(&mut self, begins: bool) {
+        self.once = if begins { self.once + 1 } else { self.once - 1 };
     }
 
     fn terms(&mut self, slot: Slot, total: &Value, out: &mut String) {

@@ -1,13 +1,13 @@
 use super::explanation::{Comparison, Headline, MarkedExplanation, MarkedStep, Step, write_consequences};
 use super::narrator::Narrator;
 use super::secrecy::{Hidden, Secrecy};
-use super::{Answer, Effect, Pause, Played};
+use super::{Aftermath, Answer, Effect, Pause, Played};
 use crate::base::error::{Error, Result};
 use crate::base::named::Named;
 use crate::base::wording::sentence_case;
 use crate::dice::{DiceSource, DiceThrower};
 use crate::program::{Act, Expr, Host, Remember, Rule, Say, SayKind, Slot, Statement, eval, holds, slots};
-use crate::value::Value;
+use crate::value::{Function, Value};
 
 /// How far a procedure goes.
 #[derive(Clone, Copy, Default)]
@@ -39,6 +39,11 @@ pub fn play_in_steps<'a>(
     played.map_err(|fault| rule.locate(fault))
 }
 
+/// For faces that were given to a check that threw no dice.
+pub fn why_unthrown(result: &str) -> String {
+    format!("leave out the faces, since it is settled without them. {result}")
+}
+
 enum Flow<'a> {
     Next,
     Break,
@@ -61,6 +66,7 @@ struct Run<'a: 'r, 'r> {
     secrecy: Option<Secrecy<'a>>,
     told: Vec<Consequence>,
     effects: Vec<Effect>,
+    aftermath: Aftermath,
     pauses_met: usize,
     resumed_at: (usize, usize),
     headline_is_hidden: bool,
@@ -82,6 +88,7 @@ impl<'a: 'r, 'r> Run<'a, 'r> {
             secrecy: hidden.map(|hidden| Secrecy::new(rule, hidden)),
             told: vec![],
             effects: vec![],
+            aftermath: Aftermath::default(),
             pauses_met: 0,
             resumed_at: (0, 0),
             headline_is_hidden: false,
@@ -175,7 +182,8 @@ impl<'a: 'r, 'r> Run<'a, 'r> {
                 let (total, against) = (self.eval(&sides[0])?, self.eval(&sides[1])?);
                 self.narrator.add(Step::Comparison(Comparison { total, against, text: line }))?;
             }
-            SayKind::Plain | SayKind::Comparison(_) => self.narrator.say(line)?,
+            SayKind::Adjusted if !self.narrator.has_listed_several() => {}
+            SayKind::Plain | SayKind::Adjusted | SayKind::Comparison(_) => self.narrator.say(line)?,
             SayKind::Ruling(kind) => self.narrator.add(Step::Ruling(*kind, line.into()))?,
             SayKind::Overruled => {
                 hidden = true;
@@ -198,6 +206,17 @@ impl<'a: 'r, 'r> Run<'a, 'r> {
                 self.told.push(told);
             }
             Act::Remember(remember) => self.remember(remember)?,
+            Act::Takes { .. } | Act::Offer(_) if self.frame[slots::ACTOR].is_null() => {}
+            Act::Takes { minutes, restless } => {
+                let minutes = Function::Ceil.apply(&[self.eval(minutes)?])?.whole()?;
+                self.aftermath.minutes = self.aftermath.minutes.saturating_add(minutes.max(0));
+                self.aftermath.restless |= restless;
+            }
+            Act::Offer(parts) => {
+                let offer = [self.eval(&parts[0])?, self.eval(&parts[1])?, self.eval(&parts[2])?];
+                self.narrator.spend(1000)?;
+                self.aftermath.offers.push(offer);
+            }
             Act::Pause { text, chance, stopped } => {
                 let Some(to_pass) = self.options.pauses else { return Ok(Flow::Next) };
                 self.pauses_met += 1;
@@ -283,6 +302,7 @@ impl<'a: 'r, 'r> Run<'a, 'r> {
         (self.frame[slots::OUTCOME], self.frame[slots::SUCCESS]) = (Value::word("unjudged"), Value::Null);
         self.rule.values.iter().for_each(|value| self.frame[value.slot] = Value::Null);
         self.effects.clear();
+        self.aftermath = Aftermath::default();
         self.told.clear();
         let total = Some(&self.frame[slots::TOTAL]).filter(|total| !total.is_null() && !self.total_is_hidden());
         let made = total.map_or("Thrown".to_owned(), |total| format!("Total {total}"));
@@ -310,7 +330,8 @@ impl<'a: 'r, 'r> Run<'a, 'r> {
     }
 
     fn into_played(self, headline: Headline, pause: Option<Pause<'a>>) -> Result<Played<'a>> {
-        let Self { rule, mut frame, mut narrator, told, effects, resumed_at, .. } = self;
+        let Self { rule, mut frame, mut narrator, told, effects, aftermath, resumed_at, .. } = self;
+        let is_unthrown = narrator.thrower.faces.is_empty();
         narrator.lines.push(match headline {
             Headline::Sentence(line) => line,
             Headline::Outcome(mut line) => {
@@ -325,10 +346,13 @@ impl<'a: 'r, 'r> Run<'a, 'r> {
             success: take(slots::SUCCESS).as_bool(),
             total: take(slots::TOTAL),
             values: Named(rule.values.iter().map(|value| (value.name.clone(), take(value.slot))).collect()),
-            dice: narrator.thrower.finish()?,
+            dice: narrator.thrower.finish().map_err(|spare| match narrator.lines.last() {
+                Some(result) if is_unthrown => spare.with_hint(why_unthrown(result)),
+                _ => spare,
+            })?,
             explanation: narrator.lines,
         };
-        Ok(Played { answer, effects, pause, resumed_at })
+        Ok(Played { answer, effects, aftermath, pause, resumed_at })
     }
 
     /// The first words of the result. It also puts into words the values that came to something.

@@ -1,7 +1,7 @@
 use super::{Input, Kind, Pure, Rule, eval};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::named::Named;
-use crate::base::wording::{nearest, quoted, same_name};
+use crate::base::wording::{listed, nearest, quoted, same_name};
 use crate::value::Value;
 
 /// Who may answer for an input before its default does.
@@ -21,7 +21,13 @@ impl Supplier for NothingKnown {
 impl Rule {
     #[doc(hidden)]
     pub fn input(&self, name: &str) -> Option<&Input> {
-        self.inputs.iter().find(|input| same_name(&input.name, name))
+        self.offered().find(|input| same_name(&input.name, name))
+    }
+
+    /// The inputs that a request may give.
+    #[doc(hidden)]
+    pub fn offered(&self) -> impl Iterator<Item = &Input> {
+        self.inputs.iter().filter(|input| !input.recalled)
     }
 
     /// Whether several values are given to an input that takes one.
@@ -40,11 +46,16 @@ impl Rule {
     #[doc(hidden)]
     pub fn known_input(&self, name: &str) -> Result<&Input> {
         self.input(name).ok_or_else(|| {
-            let hint = match nearest(name, self.inputs.iter().map(|input| input.name.as_str())) {
+            let own = self.offered().filter(|input| !input.common || input.is_required());
+            let own: Vec<_> = own.map(|input| format!("`{}`", input.name)).collect();
+            let all = format!("`rollbook rules {}` lists", self.id);
+            let hint = match nearest(name, self.offered().map(|input| input.name.as_str())) {
                 Some(near) => format!("did you mean `{near}`?"),
-                None => format!("`rollbook rules {}` lists its inputs", self.id),
+                None if own.is_empty() => format!("{all} its inputs"),
+                None if own.len() == self.offered().count() => format!("it takes {}", listed(own, "and")),
+                None => format!("it takes {}, and the game's common inputs, which {all}", own.join(", ")),
             };
-            Error::new(ErrorKind::UnknownName, format!("{} has no input {}", self.id, quoted(name))).with_hint(hint)
+            Error::new(ErrorKind::UnknownName, format!("{} has no input {}", self.title, quoted(name))).with_hint(hint)
         })
     }
 
@@ -74,6 +85,10 @@ impl Rule {
         for input in self.input_order.iter().map(|&index| &self.inputs[index]) {
             let given = Some(std::mem::take(&mut frame[input.slot])).filter(|given| !given.is_null());
             let value = match (supplier.supply(input, given.as_ref(), &mut frame)?, &input.default) {
+                (Some(value), _) if input.recalled => {
+                    frame[input.slot] = value;
+                    continue;
+                }
                 (Some(value), _) => value,
                 (None, Some(default)) if input.names.is_empty() => {
                     frame[input.slot] =

@@ -25,6 +25,9 @@ pub trait Host {
         total.tell(out);
     }
 
+    /// Told as what is thrown once for all the actors begins, and as it ends.
+    fn once(&mut self, _begins: bool) {}
+
     /// Told of the members of a group, and of each turn of a repeated roll.
     fn note(&mut self, _op: &Op, _values: &[Value]) {}
 
@@ -129,6 +132,12 @@ fn other_node<H: Host>(op: &Op, arguments: &[Expr], frame: &mut [Value], host: &
             Err(error) if error.kind() == ErrorKind::MissingInput => eval(second, frame, host),
             other => other,
         },
+        (Op::Once, [inner]) => {
+            host.once(true);
+            let value = eval(inner, frame, host);
+            host.once(false);
+            value
+        }
         (Op::Fold(slot, reducer), [list, start, body]) => {
             let (list, mut so_far) = (eval(list, frame, host)?, eval(start, frame, host)?);
             for entry in list.entries() {

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-use super::LookupTable;
+use super::{KeyKind, LookupTable};
 use crate::base::error::{Result, refuse};
 use crate::base::limits;
 use crate::base::source::Span;
@@ -43,6 +43,8 @@ pub enum Op {
     Label,
     /// A slot: the named terms that made it.
     Terms,
+    /// What is thrown or looked up once, however many actors meet it.
+    Once,
     Look(Look),
 }
 
@@ -59,6 +61,33 @@ pub enum Look {
     Field,
     /// The memory's keys.
     Memory(SmolStr),
+    /// The keys that are not left open. It gives what the first open key is, wherever the memory holds something.
+    Matching(SmolStr, Arc<[Option<KeyKind>]>),
+    /// A character and a field's name: the subjects that it is kept by on their sheet.
+    Subjects,
+    /// The arguments of the look-up within.
+    Aspect(Aspect, Box<Look>),
+    /// The player characters.
+    Party,
+    /// A character or a list of them.
+    Name,
+    /// Whether the request gives this input.
+    Given(SmolStr),
+    /// The characters whose names the request gives for this input.
+    Named(SmolStr),
+    /// A list, of which no more than one entry may be meant.
+    Only,
+}
+
+/// A side of a fact other than the value that the rule's own skill sees.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Aspect {
+    /// Without its timed changes.
+    Lasting,
+    /// With all of them, the skill's own too.
+    Showing,
+    /// The minutes since it was set.
+    Age,
 }
 
 impl Reducer {
@@ -153,6 +182,10 @@ impl Expr {
 
     pub fn throws(&self) -> bool {
         self.any(&mut |expr| matches!(expr, Self::Node(Op::Roll, ..)))
+    }
+
+    pub fn looks(&self, mut test: impl FnMut(&Look) -> bool) -> bool {
+        self.any(&mut |expr| matches!(expr, Self::Node(Op::Look(look), ..) if test(look)))
     }
 
     pub fn reads(&self, mut test: impl FnMut(Slot) -> bool) -> bool {

@@ -1,6 +1,6 @@
 use smol_str::SmolStr;
 
-use super::{Expr, Role, Slot};
+use super::{Expr, Op, Role, Slot};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits;
 use crate::base::mend::Mend;
@@ -63,6 +63,8 @@ pub struct Input {
     pub source: Option<Expr>,
     pub by_name: Option<Expr>,
     pub role: Option<Role>,
+    /// It is only ever looked up, so no request can give it and no page lists it. Its name is in brackets.
+    pub recalled: bool,
 }
 
 impl Kind {
@@ -122,6 +124,7 @@ impl Input {
             source: None,
             by_name: None,
             role: None,
+            recalled: false,
         }
     }
 
@@ -133,6 +136,16 @@ impl Input {
     /// A value in its proper type and spelling. A word that stands for a number stays a word.
     pub fn spelt(&self, given: &Value) -> Result<Value> {
         self.named(given).map_or_else(|| self.accept(given), |(word, _)| Ok(Value::Word(word.clone())))
+    }
+
+    /// Its name as the book writes it.
+    pub fn plain_name(&self) -> &str {
+        self.name.trim_start_matches('(').split(')').next().unwrap_or_default()
+    }
+
+    /// Whether it is looked up once for all the actors.
+    pub fn is_shared(&self) -> bool {
+        self.source.as_ref().is_some_and(|source| source.any(&mut |expr| matches!(expr, Expr::Node(Op::Once, ..))))
     }
 
     pub fn is_required(&self) -> bool {

@@ -1,16 +1,16 @@
-use indexmap::IndexMap;
 use smol_str::SmolStr;
 
-use super::{Expr, Input, Look, Slot};
+use super::{Expr, Input, KeyKind, Look, Slot, Trigger};
 use crate::base::error::{Error, ErrorKind};
+use crate::base::mend::Mend;
 use crate::base::source::{Sources, Span};
 use crate::syntax::tree::{Change, Example, Lasting, MarkKind};
-use crate::value::Value;
+use crate::value::{Function, Value};
 
 /// The slots that every rule has. All but the first three are filled by a campaign.
 pub mod slots {
-    pub const NAMES: [&str; 11] =
-        ["total", "outcome", "success", "actor", "target", "subject", "task", "actors", "targets", "named", ""];
+    pub const NAMES: [&str; 13] =
+        ["total", "outcome", "success", "actor", "target", "subject", "task", "actors", "targets", "named", "", "", ""];
     pub const TOTAL: usize = 0;
     pub const OUTCOME: usize = 1;
     pub const SUCCESS: usize = 2;
@@ -21,8 +21,12 @@ pub mod slots {
     pub const ACTORS: usize = 7;
     pub const TARGETS: usize = 8;
     pub const NAMED: usize = 9;
-    /// Whether the game master overrules each `forbid`. No book can name it.
+    /// Whether the game master overrules each `forbid`. No book can name it, or those below.
     pub const FORCED: usize = 10;
+    /// Whether a player has thrown it, and the game master has yet to say what it is against.
+    pub const UNJUDGED: usize = 11;
+    /// Each character that the check knows of, followed by their name.
+    pub const CHARACTERS: usize = 12;
 }
 
 /// One rule of a book, compiled. [`Library::rule`](crate::Library::rule) finds it.
@@ -71,6 +75,47 @@ pub struct Rule {
     /// What each look-up or `remember` gives a memory as its keys.
     pub(crate) memory_keys: Vec<(SmolStr, Vec<KeyKind>)>,
     pub(crate) sources: std::sync::Arc<Sources>,
+    #[doc(hidden)]
+    pub at_table: AtTable,
+}
+
+/// What a campaign needs to know of a rule before it is played.
+#[derive(Debug, Default)]
+pub struct AtTable {
+    /// How many targets a check may name.
+    pub most_targets: usize,
+    /// How many of them its statements use. Any other counts only if an input is looked up from them.
+    pub used_targets: usize,
+    /// The event that does its work, and when that is so.
+    pub left_to: Option<(SmolStr, Option<Expr>)>,
+    /// Whether its result names the uses of its skill that fit the check.
+    pub suggests_uses: bool,
+    /// Set if it is an event.
+    pub trigger: Option<Trigger>,
+}
+
+/// Who and what a check is about.
+#[derive(Clone, Copy, Default)]
+pub struct Cast<'a> {
+    pub actors: &'a [u32],
+    pub targets: &'a [u32],
+    pub subject: Option<&'a str>,
+}
+
+impl Cast<'_> {
+    /// A frame of this many slots that knows nothing else.
+    pub fn frame(self, slots: usize) -> Vec<Value> {
+        let mut frame = vec![Value::Null; slots];
+        for (group, first, all) in
+            [(self.actors, slots::ACTOR, slots::ACTORS), (self.targets, slots::TARGET, slots::TARGETS)]
+        {
+            frame[all] = Value::List(group.iter().copied().map(Value::Character).collect());
+            frame[first] = frame[all].entry(1);
+        }
+        frame[slots::SUBJECT] = self.subject.map_or(Value::Null, Value::word);
+        frame[slots::TASK] = Function::Task.apply(&frame[slots::TARGET..=slots::SUBJECT]).unwrap_or_default();
+        frame
+    }
 }
 
 impl Rule {
@@ -87,19 +132,19 @@ impl Rule {
 
     /// A frame that knows who and what a check is about, and none of its inputs.
     #[doc(hidden)]
-    pub fn cast(&self, actors: &[u32], targets: &[u32], subject: Option<&str>, forced: bool) -> Vec<Value> {
-        let mut frame = self.empty_frame();
-        for (group, first, all) in [(actors, slots::ACTOR, slots::ACTORS), (targets, slots::TARGET, slots::TARGETS)] {
-            frame[all] = Value::List(group.iter().copied().map(Value::Character).collect());
-            frame[first] = frame[all].entry(1);
+    pub fn cast(&self, cast: Cast) -> Vec<Value> {
+        let mut frame = cast.frame(self.slot_names.len());
+        if self.at_table.trigger.is_some() {
+            frame[slots::OUTCOME] = Value::word("done");
         }
-        frame[slots::SUBJECT] = subject.map_or(Value::Null, Value::word);
-        frame[slots::TASK] = match (frame[slots::TARGET].clone(), frame[slots::SUBJECT].clone()) {
-            (only, Value::Null) | (Value::Null, only) => only,
-            (target, subject) => vec![target, subject].into(),
-        };
-        frame[slots::FORCED] = forced.into();
         frame
+    }
+
+    #[doc(hidden)]
+    pub fn throws_dice(&self) -> bool {
+        let mut throws = false;
+        Statement::walk(&self.body, &mut |act| throws |= act.worked_out().is_some_and(Expr::throws));
+        throws
     }
 
     #[doc(hidden)]
@@ -110,10 +155,15 @@ impl Rule {
     }
 
     pub(crate) fn need(&self, slot: Slot, value: &Value) -> Result<(), Error> {
-        self.inputs
-            .iter()
-            .find(|input| input.slot == slot && value.is_null())
-            .map_or(Ok(()), |input| Err(input.missing()))
+        let unnamed = |what: &str, mend| {
+            Err(Error::new(ErrorKind::MissingInput, format!("{} needs {what}", self.title)).with_mends(vec![mend]))
+        };
+        match slot {
+            _ if !value.is_null() => Ok(()),
+            slots::TARGET => unnamed("a target", Mend::NameTarget),
+            slots::SUBJECT => unnamed("the name of what it is about", Mend::NameSubject),
+            _ => self.inputs.iter().find(|input| input.slot == slot).map_or(Ok(()), |input| Err(input.missing())),
+        }
     }
 
     pub(crate) fn no_outcome(&self) -> Error {
@@ -170,12 +220,26 @@ pub enum Act {
     Repeat(Vec<Statement>),
     Break,
     Stop,
-    Refuse { kind: ErrorKind, text: Expr, inputs: Vec<SmolStr> },
+    Refuse {
+        kind: ErrorKind,
+        text: Expr,
+        inputs: Vec<SmolStr>,
+    },
     Need(Slot),
     Say(Say),
     Tell(usize, Expr),
     Remember(Box<Remember>),
-    Pause { text: Expr, chance: Option<Expr>, stopped: Vec<Statement> },
+    Takes {
+        minutes: Expr,
+        restless: bool,
+    },
+    /// The amount, who pays it and who gets it.
+    Offer(Box<[Expr; 3]>),
+    Pause {
+        text: Expr,
+        chance: Option<Expr>,
+        stopped: Vec<Statement>,
+    },
 }
 
 /// A line of the explanation.
@@ -188,6 +252,8 @@ pub struct Say {
 #[derive(Debug)]
 pub enum SayKind {
     Plain,
+    /// Said only if the sum whose terms it lists has several.
+    Adjusted,
     /// The total, and the number that it is set against.
     Comparison(Box<[Expr; 2]>),
     Ruling(MarkKind),
@@ -195,6 +261,12 @@ pub enum SayKind {
 }
 
 impl Act {
+    /// Whether it only explains, or tells a campaign something, which odds have no use for.
+    pub fn is_only_words(&self) -> bool {
+        use Act::*;
+        matches!(self, Say(_) | Tell(..) | Remember(_) | Takes { .. } | Offer(_) | Pause { .. })
+    }
+
     /// The expression that the statement works out before anything else, if it may throw dice or tell of them.
     pub fn worked_out(&self) -> Option<&Expr> {
         match self {
@@ -237,45 +309,4 @@ pub struct Remember {
     pub lasting: Option<(Lasting, Expr)>,
     /// The rule that runs when its time is up.
     pub then: Option<SmolStr>,
-}
-
-/// What a book asks a campaign to keep.
-#[derive(Debug, Default)]
-pub struct Sheet {
-    pub fields: IndexMap<SmolStr, Field>,
-    pub memories: IndexMap<SmolStr, Memory>,
-    pub settings: Vec<Input>,
-    /// The input, and its value, that makes a check spend its re-roll.
-    pub reroll: Option<(SmolStr, crate::value::Value)>,
-    /// The rule that `train` runs.
-    pub train: Option<SmolStr>,
-    /// The rule that rolls a skill of a character's own, where none has the name of its field.
-    pub check: SmolStr,
-    pub rest_minutes: i64,
-    /// The size of the frame that defaults and labels are worked out in.
-    pub slots: usize,
-}
-
-#[derive(Debug)]
-pub struct Field {
-    pub input: Input,
-    pub group: SmolStr,
-    pub per_subject: bool,
-}
-
-/// What one key of a memory can be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum KeyKind {
-    Character,
-    Word,
-    /// A character, a word, or a task that has both.
-    Either,
-}
-
-#[derive(Debug)]
-pub struct Memory {
-    pub input: Input,
-    pub keys: Vec<(SmolStr, Slot)>,
-    pub label: Expr,
-    pub lasting: Option<(Lasting, i64)>,
 }

@@ -1,5 +1,3 @@
-use std::sync::Arc;
-
 use super::parser::Parser;
 use super::tree::{Declaration, Expr, Form, Item, Joint, Name};
 use crate::base::error::{Error, Result};
@@ -7,7 +5,8 @@ use crate::base::source::{File, Span};
 use crate::base::wording::{quoted, suggestion};
 use crate::value::Value;
 
-const KEYWORDS: &str = "rule part common fn table amend scale setting sheet memory book extends train reroll role rest";
+const KEYWORDS: &str = "rule part common fn table amend scale figure setting sheet memory condition event word field \
+    book extends train reroll role rest round purse";
 
 pub fn parse_file(file: &File) -> Result<Vec<Declaration>> {
     let mut parser = Parser::new(&file.text, file.offset, false);
@@ -24,7 +23,12 @@ pub fn parse_file(file: &File) -> Result<Vec<Declaration>> {
             parser.skip_blanks(true);
             keyword = parser.name("the declaration that this mark is about")?;
         }
-        let items = if keyword.text == "sheet" { parser.sheet()? } else { vec![parser.item(&keyword)?] };
+        let items = match keyword.text.as_str() {
+            "sheet" => parser.sheet()?,
+            "word" => parser.words()?,
+            "field" => parser.field_names()?,
+            _ => vec![parser.item(&keyword)?],
+        };
         let span = parser.span_from(start);
         for (name, item) in items {
             declarations.push(Declaration { name, prose, marks: std::mem::take(&mut marks), item, span });
@@ -59,6 +63,11 @@ impl Parser<'_> {
             "reroll" => (self.name("the name of an input")?, Item::Reroll(self.assigned()?)),
             "role" => (self.name("a role, such as `rank`")?, self.role()?),
             "rest" => (keyword.clone(), Item::Rest(self.duration(false)?.1)),
+            "round" => (keyword.clone(), Item::Round(self.seconds()?)),
+            "purse" => (self.name("the name of a field")?, Item::Purse),
+            "figure" => (self.new_name()?, Item::Figure(self.assigned()?)),
+            "condition" => (self.name("the condition's name")?, self.state_of_character()?),
+            "event" => (self.id("the event's id, in small letters with hyphens")?, self.event()?),
             "rule" => {
                 let id = self.id("the rule's id, in small letters with hyphens")?;
                 (id, Item::Rule { title: self.plain_text()?, body: self.block()? })
@@ -81,13 +90,9 @@ impl Parser<'_> {
             "amend" => (self.name("the table's name")?, Item::Amend(self.lines(Self::row)?)),
             "setting" => {
                 let name = self.name("the setting's name")?;
-                (name.clone(), Item::Setting(Box::new(self.input(name, true)?)))
+                (name.clone(), Item::Setting(Box::new(self.input(name, Some(true))?)))
             }
-            "memory" => {
-                let (name, keys) = (self.name("the memory's name")?, self.names()?);
-                let mut input = Box::new(self.input(name.clone(), false)?);
-                (name, Item::Memory { keys, label: input.help.take().map(Box::new), input, lasting: self.lasting()? })
-            }
+            "memory" => self.memory()?,
             other => {
                 let error = Error::syntax(keyword.span, format!("{} does not begin a declaration", quoted(other)));
                 return Err(error.with_hint(suggestion(other, KEYWORDS.split(' '))));
@@ -98,7 +103,8 @@ impl Parser<'_> {
     fn part(&mut self, common: bool) -> Result<(Name, Item)> {
         let name = self.name("the part's name")?;
         let parameters = if self.byte(0) == b'(' { self.names()? } else { vec![] };
-        Ok((name, Item::Part { parameters, body: self.block()?, common }))
+        let gives = self.eat_below("gives").then(|| self.with_commas(Self::new_name)).transpose()?;
+        Ok((name, Item::Part { parameters, gives, body: self.block()?, common }))
     }
 
     /// `= dc, target_number`. An input's name has `_` where a rule's id has `-` and `.`.
@@ -120,7 +126,7 @@ impl Parser<'_> {
     fn function(&mut self) -> Result<Item> {
         let (parameters, mut lets) = (self.names()?, Vec::new());
         if !self.eat("{") {
-            return Ok(Item::Function { parameters, lets, body: self.assigned()? });
+            return Ok(Item::Function { parameters, lets, body: self.assigned()?, condition: None });
         }
         while self.eat_below("let") {
             lets.push(self.definition()?);
@@ -129,7 +135,7 @@ impl Parser<'_> {
         self.skip_blanks(true);
         let body = self.expression()?;
         self.expect("}")?;
-        Ok(Item::Function { parameters, lets, body })
+        Ok(Item::Function { parameters, lets, body, condition: None })
     }
 
     fn row(&mut self) -> Result<Vec<Expr>> {
@@ -152,21 +158,5 @@ impl Parser<'_> {
         let span = self.span_from(start);
         let ends = ends.map(|end| Expr { form: Form::Literal(Value::Whole(end)), span });
         Ok(Expr { form: Form::Joined(Joint::Range, Box::new(ends)), span })
-    }
-
-    fn sheet(&mut self) -> Result<Vec<(Name, Item)>> {
-        let group = self.plain_text()?;
-        let lines = self.lines(|parser| {
-            let mut names = vec![parser.name("a field's name")?];
-            while parser.eat(",") {
-                parser.skip_blanks(true);
-                names.push(parser.name("a field's name")?);
-            }
-            let per_subject = parser.eat("per").then(|| parser.expect("subject")).transpose()?.is_some();
-            let input = Arc::new(parser.input(names[0].clone(), false)?);
-            let field = |name| (name, Item::Field { group: group.clone(), per_subject, input: input.clone() });
-            Ok(names.into_iter().map(field).collect::<Vec<_>>())
-        })?;
-        Ok(lines.into_iter().flatten().collect())
     }
 }

@@ -1,14 +1,15 @@
 use super::expressions::Level;
 use super::parser::Parser;
-use super::tree::{Input, Name, WrittenKind};
+use super::tree::{Expr, Form, Input, Name, WrittenKind};
 use crate::base::error::{Error, Result};
 use crate::base::wording::{quoted, suggestion};
+use crate::value::Value;
 
 const KINDS: [&str; 8] = ["number", "decimal", "flag", "dice", "word", "character", "one of", "list of"];
 
 impl Parser<'_> {
     /// All that follows the name of an input, a setting, a sheet's field or a memory.
-    pub fn input(&mut self, name: Name, open: bool) -> Result<Input> {
+    pub fn input(&mut self, name: Name, open: Option<bool>) -> Result<Input> {
         let kind = self.eat(":").then(|| self.kind()).transpose()?;
         let optional = self.eat("?");
         let mut names = Vec::new();
@@ -17,9 +18,24 @@ impl Parser<'_> {
         }
         let default = self.eat("=").then(|| self.expression()).transpose()?;
         let help = self.optional_text()?;
-        let source = self.eat_below("from").then(|| self.expression()).transpose()?;
+        let source = self.eat_below("from").then(|| self.source()).transpose()?;
         let by_name = self.eat_below("by").then(|| self.expect("name").and_then(|()| self.expression())).transpose()?;
         Ok(Input { name, kind, optional, open, names, default, help, source, by_name })
+    }
+
+    /// `x when c` is x where c holds, and otherwise null.
+    pub fn source(&mut self) -> Result<Expr> {
+        self.skip_blanks(true);
+        let source = self.expression()?;
+        if !self.eat_below("when") {
+            return Ok(source);
+        }
+        let condition = self.expression()?;
+        let span = source.span.to(condition.span);
+        Ok(Expr {
+            form: Form::If(Box::new([condition, source, Expr { form: Form::Literal(Value::Null), span }])),
+            span,
+        })
     }
 
     fn kind(&mut self) -> Result<WrittenKind> {

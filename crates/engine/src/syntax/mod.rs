@@ -25,6 +25,7 @@
 //!
 //! There is no separate lexer, because spaces matter in a dice term: `5d10>7` and `5d10 > 7` differ.
 
+mod campaigns;
 mod declarations;
 mod dice;
 mod expressions;
@@ -32,6 +33,7 @@ mod inputs;
 mod parser;
 mod primaries;
 mod statements;
+mod times;
 pub mod tree;
 
 pub use declarations::parse_file;

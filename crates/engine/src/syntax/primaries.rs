@@ -103,7 +103,7 @@ impl<'a> Parser<'a> {
     fn group(&mut self, close: &str) -> Result<Form> {
         let start = self.at;
         self.at += 1;
-        let mut members = self.list(close, Self::expression)?;
+        let mut members = self.list(close, if self.notation { Self::expression } else { Self::measured })?;
         if members.len() != 1 || close == "}" {
             return self.finish_group(start, members);
         }
@@ -140,7 +140,7 @@ impl<'a> Parser<'a> {
     }
 
     fn argument(&mut self) -> Result<Expr> {
-        let body = self.expression()?;
+        let body = self.measured()?;
         if self.notation || !self.eat("for") {
             return Ok(body);
         }

@@ -1,21 +1,13 @@
 use smol_str::SmolStr;
 
 use super::parser::Parser;
-use super::tree::{Action, Change, Example, Expr, Form, Lasting, Mark, MarkKind, Name, Remember, Statement};
+use super::tree::{Action, Change, Example, Expr, Form, Mark, MarkKind, Name, Remember, Statement};
 use crate::base::error::{Error, Result};
-use crate::base::wording::{nearest, quoted, suggestion};
+use crate::base::wording::{nearest, quoted};
 use crate::value::{Operator, Value};
 
 const KEYWORDS: &str = "input let value open if for repeat break stop use succeed fail finish refuse forbid need say \
-    tell remember forget pause ruling borrowed adapted example secret also retired";
-
-const UNITS: [(&str, i64); 6] =
-    [("round", 1), ("minute", 1), ("hour", 60), ("day", 1440), ("week", 7 * 1440), ("month", 30 * 1440)];
-
-fn unknown_time(name: Name, known: &[&str]) -> Error {
-    let error = Error::syntax(name.span, format!("{} is not a time that the clock knows", quoted(&name.text)));
-    error.with_hint(suggestion(&name.text, known.iter().copied()))
-}
+    tell remember forget pause ruling borrowed adapted example secret also retired recall either hidden targets takes offer";
 
 impl Parser<'_> {
     pub fn block(&mut self) -> Result<Vec<Statement>> {
@@ -25,11 +17,15 @@ impl Parser<'_> {
     fn statement(&mut self) -> Result<Statement> {
         let start = self.at;
         let open = self.eat("open");
-        let keyword = self.name("a statement")?;
+        let mut keyword = self.name("a statement")?;
+        let hidden = !open && keyword.text == "hidden" && self.eat("input");
+        if hidden {
+            keyword.text = "input".into();
+        }
         let action = match keyword.text.as_str() {
             "input" => {
                 let name = self.new_name()?;
-                Action::Input(Box::new(self.input(name, open)?))
+                Action::Input(Box::new(self.input(name, (open || hidden).then_some(open))?))
             }
             "let" => {
                 let (name, value) = self.definition()?;
@@ -43,6 +39,8 @@ impl Parser<'_> {
                 return Err(Error::syntax(keyword.span, "only an `input`, a `let` or a `value` can be `open`"));
             }
             "if" => self.conditional()?,
+            // These are not reserved, so a variable may have such a name.
+            "recall" | "either" | "targets" | "left" | "suggest" if !self.sees_change() => self.about_rule(&keyword)?,
             "for" => {
                 let name = self.new_name()?;
                 self.expect("in")?;
@@ -60,13 +58,7 @@ impl Parser<'_> {
             "example" => Action::Example(self.example(start)?),
             "secret" => Action::Secret,
             "retired" => Action::Retired(self.plain_text()?),
-            "also" => {
-                let mut names = vec![self.word()?];
-                while self.eat(",") {
-                    names.push(self.word()?);
-                }
-                Action::Also(names)
-            }
+            "also" => Action::Also(self.with_commas(Self::word)?),
             _ => match self.mark(&keyword)? {
                 Some(mark) => Action::Mark(Box::new(Mark { when: self.postfix_condition(start)?, ..mark })),
                 None => {
@@ -86,11 +78,46 @@ impl Parser<'_> {
     pub fn assigned(&mut self) -> Result<Expr> {
         self.expect("=")?;
         self.skip_blanks(true);
-        self.expression()
+        self.measured()
+    }
+
+    /// A statement that says what the rule needs of a campaign, and does nothing when it is reached.
+    fn about_rule(&mut self, keyword: &Name) -> Result<Action> {
+        Ok(match keyword.text.as_str() {
+            "recall" => {
+                let name = self.new_name()?;
+                self.expect("=")?;
+                let source = self.source()?;
+                let otherwise = self.eat_below("else").then(|| self.expression()).transpose()?.map(Box::new);
+                Action::Recall { name, source, otherwise }
+            }
+            "either" => Action::Either(self.with_commas(|parser| parser.name("the name of an input"))?),
+            "targets" => {
+                let counts = [("none", 0), ("one", 1), ("two", 2), ("several", usize::MAX)];
+                let count = counts.into_iter().find(|(word, _)| self.eat(word));
+                Action::Targets(count.ok_or_else(|| self.unexpected("`none`, `one`, `two` or `several`"))?.1)
+            }
+            "left" => {
+                self.expect("to")?;
+                let event = self.id("the id of an event")?;
+                Action::LeftTo { event, when: self.eat("if").then(|| self.expression()).transpose()? }
+            }
+            _ => self.expect("uses").map(|()| Action::SuggestUses)?,
+        })
+    }
+
+    /// One item or more. The line may break after a comma.
+    pub fn with_commas<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let mut items = vec![item(self)?];
+        while self.eat(",") {
+            self.skip_blanks(true);
+            items.push(item(self)?);
+        }
+        Ok(items)
     }
 
     /// On a line of its own, it stands further in than its statement and has no block.
-    fn postfix_condition(&mut self, statement: usize) -> Result<Option<Expr>> {
+    pub(super) fn postfix_condition(&mut self, statement: usize) -> Result<Option<Expr>> {
         if self.eat("if") {
             return self.expression().map(Some);
         }
@@ -129,28 +156,42 @@ impl Parser<'_> {
             let operator = [(Change::Add, Operator::Add), (Change::Subtract, Operator::Subtract)];
             let operator = operator.into_iter().find(|pair| pair.0 == change).map(|pair| pair.1);
             self.skip_blanks(true);
-            return Ok(Action::Assign { name: first, operator, value: self.expression()? });
+            return Ok(Action::Assign { name: first, operator, value: self.measured()? });
         }
         Ok(match first.text.as_str() {
             "break" => Action::Break,
             "stop" => Action::Stop,
             "use" => {
                 let part = self.name("the name of a part")?;
-                Action::Use {
-                    part,
-                    arguments: if self.touch("(") { self.list(")", Self::expression)? } else { vec![] },
-                }
+                Action::Use { part, arguments: if self.touch("(") { self.list(")", Self::measured)? } else { vec![] } }
             }
             "succeed" => Action::End { success: Some(true), outcome: self.expression()? },
             "fail" => Action::End { success: Some(false), outcome: self.expression()? },
             "finish" => Action::End { success: None, outcome: self.expression()? },
             "refuse" | "forbid" => Action::Refuse { text: self.expression()?, by_the_game: first.text == "forbid" },
             "need" => Action::Need(self.name("the name of an input")?),
-            "say" => Action::Say { text: self.expression()?, comparing: self.comparing()? },
+            "say" => Action::Say {
+                text: self.expression()?,
+                comparing: self.comparing()?,
+                only_adjusted: self.eat("when").then(|| self.expect("adjusted")).transpose()?.is_some(),
+            },
+            "takes" => Action::Takes {
+                minutes: self.duration(false)?.1,
+                restless: self.eat("without").then(|| self.expect("rest")).transpose()?.is_some(),
+            },
+            "offer" => {
+                let amount = self.expression()?;
+                let from = self.expect("from").and_then(|()| self.expression())?;
+                Action::Offer(Box::new([amount, from, self.expect("to").and_then(|()| self.expression())?]))
+            }
             "tell" => Action::Tell(self.expression()?),
             "forget" => {
-                let (place, value) = (self.expression()?, Expr { form: Form::Literal(Value::Null), span: first.span });
-                Action::Remember(Box::new(Remember { place, change: Change::Forget, value, lasting: None, then: None }))
+                let place = self.expression()?;
+                let (change, value) = match self.eat("from") {
+                    true => (Change::Lift, self.expression()?),
+                    false => (Change::Forget, Expr { form: Form::Literal(Value::Null), span: first.span }),
+                };
+                Action::Remember(Box::new(Remember { place, change, value, lasting: None, then: None }))
             }
             "remember" => {
                 let place = self.expression()?;
@@ -179,41 +220,16 @@ impl Parser<'_> {
         Ok(Some(Box::new([total, self.expression()?])))
     }
 
+    fn sees_change(&mut self) -> bool {
+        let start = self.at;
+        let seen = self.change().is_some();
+        self.at = start;
+        seen
+    }
+
     fn change(&mut self) -> Option<Change> {
         let signs = [("=", Change::Set), ("+=", Change::Add), ("-=", Change::Subtract)];
         signs.into_iter().find(|(sign, _)| self.eat(sign)).map(|(_, change)| change)
-    }
-
-    /// `for 2 hours`, `after 4 weeks` or `until midnight`.
-    pub fn lasting(&mut self) -> Result<Option<(Lasting, Expr)>> {
-        if self.eat("until") {
-            let end = self.name("`encounter`, `midnight` or `rest`")?;
-            let lasting = match end.text.as_str() {
-                "encounter" => Lasting::Encounter,
-                "midnight" => Lasting::Midnight,
-                "rest" => Lasting::Rest,
-                _ => return Err(unknown_time(end, &["encounter", "midnight", "rest"])),
-            };
-            return Ok(Some((lasting, Expr { form: Form::Literal(1.into()), span: end.span })));
-        }
-        let delayed = self.eat("after");
-        if !delayed && !self.eat("for") {
-            return Ok(None);
-        }
-        let (lasting, amount) = self.duration(!delayed)?;
-        Ok(Some((if delayed { Lasting::After } else { lasting }, amount)))
-    }
-
-    /// `2 hours` as minutes or, if they are allowed, `3 rounds`.
-    pub fn duration(&mut self, allows_rounds: bool) -> Result<(Lasting, Expr)> {
-        let (amount, unit) = (self.expression()?, self.name("a unit of time, such as `minutes`")?);
-        let units = &UNITS[usize::from(!allows_rounds)..];
-        let Some(&(name, factor)) = units.iter().find(|(name, _)| unit.text.trim_end_matches('s') == *name) else {
-            return Err(unknown_time(unit, &units.iter().map(|unit| unit.0).collect::<Vec<_>>()));
-        };
-        let lasting = if name == "round" { Lasting::Rounds } else { Lasting::Minutes };
-        let (span, factor) = (amount.span, Expr { form: Form::Literal(factor.into()), span: unit.span });
-        Ok((lasting, Expr { form: Form::Binary(Operator::Multiply, Box::new([amount, factor])), span }))
     }
 
     pub fn mark(&mut self, keyword: &Name) -> Result<Option<Mark>> {

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use smol_str::SmolStr;
 
 use crate::base::source::Span;
@@ -55,7 +57,8 @@ pub struct Input {
     pub name: Name,
     pub kind: Option<WrittenKind>,
     pub optional: bool,
-    pub open: bool,
+    /// Whether players may see a value that the game master gives, where the book says.
+    pub open: Option<bool>,
     /// Tables of words that stand for numbers.
     pub names: Vec<Name>,
     pub default: Option<Expr>,
@@ -84,27 +87,87 @@ pub struct Statement {
 #[derive(Debug)]
 pub enum Action {
     Input(Box<Input>),
-    Let { name: Name, value: Expr, open: bool },
-    Value { name: Name, value: Expr, text: Option<Box<Expr>>, open: bool },
-    Assign { name: Name, operator: Option<Operator>, value: Expr },
-    If { condition: Expr, then: Vec<Statement>, otherwise: Vec<Statement> },
-    For { name: Name, list: Expr, body: Vec<Statement> },
-    Repeat { body: Vec<Statement>, until: Option<Expr> },
+    Recall {
+        name: Name,
+        source: Expr,
+        otherwise: Option<Box<Expr>>,
+    },
+    Either(Vec<Name>),
+    Let {
+        name: Name,
+        value: Expr,
+        open: bool,
+    },
+    Value {
+        name: Name,
+        value: Expr,
+        text: Option<Box<Expr>>,
+        open: bool,
+    },
+    Assign {
+        name: Name,
+        operator: Option<Operator>,
+        value: Expr,
+    },
+    If {
+        condition: Expr,
+        then: Vec<Statement>,
+        otherwise: Vec<Statement>,
+    },
+    For {
+        name: Name,
+        list: Expr,
+        body: Vec<Statement>,
+    },
+    Repeat {
+        body: Vec<Statement>,
+        until: Option<Expr>,
+    },
     Break,
     Stop,
-    Use { part: Name, arguments: Vec<Expr> },
-    End { success: Option<bool>, outcome: Expr },
-    Refuse { text: Expr, by_the_game: bool },
+    Use {
+        part: Name,
+        arguments: Vec<Expr>,
+    },
+    End {
+        success: Option<bool>,
+        outcome: Expr,
+    },
+    Refuse {
+        text: Expr,
+        by_the_game: bool,
+    },
     Need(Name),
-    Say { text: Expr, comparing: Option<Box<[Expr; 2]>> },
+    Say {
+        text: Expr,
+        comparing: Option<Box<[Expr; 2]>>,
+        only_adjusted: bool,
+    },
     Tell(Expr),
     Remember(Box<Remember>),
-    Pause { text: Expr, chance: Option<Box<Expr>>, stopped: Vec<Statement> },
+    Takes {
+        minutes: Expr,
+        restless: bool,
+    },
+    /// The amount, who pays it and who gets it.
+    Offer(Box<[Expr; 3]>),
+    Pause {
+        text: Expr,
+        chance: Option<Box<Expr>>,
+        stopped: Vec<Statement>,
+    },
     Mark(Box<Mark>),
     Example(Example),
     Secret,
     Also(Vec<SmolStr>),
     Retired(SmolStr),
+    /// The most that a check may name.
+    Targets(usize),
+    LeftTo {
+        event: Name,
+        when: Option<Expr>,
+    },
+    SuggestUses,
 }
 
 #[derive(Debug)]
@@ -123,6 +186,8 @@ pub enum Change {
     Add,
     Subtract,
     Forget,
+    /// Ends the timed changes of the skill that is its value.
+    Lift,
 }
 
 /// When a change ends or, for `After`, begins. The amount that goes with it counts rounds or minutes.
@@ -134,6 +199,10 @@ pub enum Lasting {
     Midnight,
     Rest,
     After,
+    /// Minutes that begin when the encounter ends.
+    PastEncounter,
+    /// Minutes that the encounter's end cuts short.
+    WithinEncounter,
 }
 
 /// Where a figure or a reading comes from, when it is not the game's own.
@@ -195,6 +264,10 @@ pub enum Item {
     Role(Vec<Name>),
     /// In minutes.
     Rest(Expr),
+    /// In seconds.
+    Round(Expr),
+    Purse,
+    Figure(Expr),
     Scale(Vec<Expr>),
     Table {
         columns: Vec<Name>,
@@ -205,9 +278,12 @@ pub enum Item {
         parameters: Vec<Name>,
         lets: Vec<(Name, Expr)>,
         body: Expr,
+        condition: Option<Box<Condition>>,
     },
     Part {
         parameters: Vec<Name>,
+        /// The only names that stay in view after it, if it says.
+        gives: Option<Vec<Name>>,
         body: Vec<Statement>,
         common: bool,
     },
@@ -215,16 +291,110 @@ pub enum Item {
         title: SmolStr,
         body: Vec<Statement>,
     },
+    Event {
+        title: SmolStr,
+        trigger: Box<Trigger>,
+        body: Vec<Statement>,
+    },
+    /// What a typed word may mean. The first that holds is taken.
+    Word(Arc<[Meaning]>),
+    /// The field that this is another name for.
+    FieldName(Name),
     Setting(Box<Input>),
     Field {
         group: SmolStr,
         per_subject: bool,
-        input: std::sync::Arc<Input>,
+        input: Arc<Input>,
+        remarks: Arc<FieldRemarks>,
     },
-    Memory {
-        keys: Vec<Name>,
-        label: Option<Box<Expr>>,
-        input: Box<Input>,
-        lasting: Option<(Lasting, Expr)>,
+    Memory(Box<Memory>),
+}
+
+#[derive(Debug)]
+pub struct Memory {
+    pub keys: Vec<Name>,
+    pub input: Input,
+    pub label: Option<Expr>,
+    /// What is said when it is over.
+    pub over: Option<Expr>,
+    pub quiet: bool,
+    pub ages: bool,
+    pub lasting: Option<(Lasting, Expr)>,
+    /// Its time holds only where its last key is a character alone.
+    pub lasts_on_subject: bool,
+    pub for_good: bool,
+    /// The check or event that ends it, in words.
+    pub until: Option<SmolStr>,
+    /// The memory that it ends with.
+    pub with: Option<Name>,
+}
+
+#[derive(Debug, Default)]
+pub struct FieldRemarks {
+    /// The field without which this one bears on nothing.
+    pub needs: Option<Name>,
+    /// The field that counts what is taken from this one.
+    pub lost_to: Option<Name>,
+    /// How a flag reads after a name, when it is true and when it is false.
+    pub reads: Option<[SmolStr; 2]>,
+}
+
+/// What makes a function of one character a condition.
+#[derive(Debug)]
+pub struct Condition {
+    pub label: Expr,
+    pub stops_waits: bool,
+}
+
+/// When an event happens.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Occasion {
+    /// A wait of an hour or more begins, in which nobody may rest.
+    March,
+    Encounter,
+    Round,
+    Rest,
+    Midnight,
+    Interval,
+    /// A memory's time is up.
+    Ending,
+    /// The game master has changed a memory or a field.
+    Change,
+}
+
+#[derive(Debug)]
+pub struct Trigger {
+    pub occasion: Occasion,
+    /// In minutes.
+    pub interval: Option<Expr>,
+    /// The memory or the field whose keys say who and what it is about.
+    pub place: Option<Expr>,
+    pub condition: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub struct Meaning {
+    pub sense: Sense,
+    pub when: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub enum Sense {
+    /// A rule or another word, with inputs.
+    Means {
+        name: Name,
+        inputs: Vec<(Name, Expr)>,
+        title: Option<SmolStr>,
     },
+    Refusal(Expr),
+}
+
+impl Trigger {
+    /// The name of its memory or its field.
+    pub fn place_name(&self) -> Option<&str> {
+        match &self.place.as_ref()?.form {
+            Form::Call(name, _) | Form::Field(_, name) => Some(&name.text),
+            _ => None,
+        }
+    }
 }

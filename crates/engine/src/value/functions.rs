@@ -44,6 +44,10 @@ pub enum Function {
     Duration,
     /// A number with the singular or the plural of its noun.
     Plural,
+    /// A character or a list of them, and a list in which each character is followed by their name.
+    Name,
+    /// A target and a subject, as one key of a memory.
+    Task,
 }
 
 impl Function {
@@ -109,6 +113,14 @@ impl Function {
             (Self::Plural, [number, one, many]) => {
                 text(format_smolstr!("{number:#} {}", if matches!(number, Value::Whole(1 | -1)) { one } else { many }))
             }
+            (Self::Name, [who, names]) => {
+                let name = |one: &Value| names.entries().chunks(2).find(|pair| pair[0] == *one).map(|pair| &pair[1]);
+                let each = if let Value::List(all) = who { all } else { std::slice::from_ref(who) };
+                let known: Vec<_> = each.iter().filter_map(name).collect();
+                if known.is_empty() { Value::Null } else { text(wording::listed(known, "and").into()) }
+            }
+            (Self::Task, [only, Value::Null] | [Value::Null, only]) => only.clone(),
+            (Self::Task, both) => list_of(both.into())?,
             _ => unreachable!("the compiler checks how many arguments {self:?} has"),
         })
     }

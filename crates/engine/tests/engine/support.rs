@@ -73,6 +73,7 @@ pub fn outputs(odds: &Odds) -> impl Iterator<Item = (&str, &Distribution)> {
 
 /// The `rules` blocks of the language reference, which make one book.
 pub fn language_reference() -> String {
-    let blocks = include_str!("../../../../docs/language.md").split("```rules").skip(1);
+    let pages = [include_str!("../../../../docs/language.md"), include_str!("../../../../docs/language-campaigns.md")];
+    let blocks = pages.into_iter().flat_map(|page| page.split("```rules").skip(1));
     blocks.map(|block| block.split("```").next().unwrap()).collect()
 }
