@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use parking_lot::{Mutex, RwLock};
-use rollbook_campaign::{Campaign, LogRange, Who};
+use rollbook_campaign::{Campaign, LogRange, Resting, Who};
 use rollbook_engine::{ErrorKind, Generator, Library, Result};
 
 use crate::permissions::{Rights, needs_campaign};
@@ -90,10 +90,20 @@ impl App {
                 self.record_all(call, |campaign, dice| campaign.answer(who, *cancel, dice))
             }
             Request::Again { who, whole } => {
-                self.record(call, |campaign, dice| campaign.again(who.as_ref(), *whole, dice))
+                self.record_all(call, |campaign, dice| campaign.again(who.as_ref(), *whole, dice))
             }
-            Request::Stop { who } => self.record(call, |campaign, dice| campaign.stop(who.as_ref(), dice)),
-            Request::Wait { time } => self.record(call, |campaign, dice| campaign.wait(*time, dice)),
+            Request::Stop { who } => self.record_all(call, |campaign, dice| campaign.stop(who.as_ref(), dice)),
+            Request::Wait { time, no_rest } => {
+                let resting = if *no_rest { Resting::Barred } else { Resting::AsUsual };
+                self.record(call, |campaign, dice| campaign.wait(*time, resting, dice))
+            }
+            Request::RollOpenly { expression } => {
+                self.record(call, |campaign, dice| campaign.roll(None, expression, dice))
+            }
+            Request::Settle { who, force } => self.record(call, |campaign, _| campaign.settle(who.as_ref(), *force)),
+            Request::Give { from, to, amount, field, force } => {
+                self.record(call, |campaign, _| campaign.give(from, to, amount, field.as_deref(), *force))
+            }
             Request::Add { name, fields, npc } => self.record(call, |campaign, _| campaign.add(name, *npc, fields)),
             Request::AddCopies { name, count, fields, npc } => {
                 self.record(call, |campaign, _| campaign.add_copies(name, *count, *npc, fields))
@@ -106,13 +116,13 @@ impl App {
             Request::Remember { memory, about, time, secret } => {
                 self.record(call, |campaign, _| campaign.remember(memory, about, *time, *secret))
             }
-            Request::Forget { memory, about } => {
-                self.record(call, |campaign, _| campaign.forget(&campaign.listed_fact(memory, about)?))
-            }
+            Request::Forget { memory, about } => self.record(call, |campaign, _| campaign.forget_named(memory, about)),
             Request::Note { text, on, secret } => {
                 self.record(call, |campaign, _| campaign.note(text, on.as_ref(), *secret))
             }
-            Request::ForgetFact { fact } => self.record(call, |campaign, _| campaign.forget(fact)),
+            Request::ForgetFact { fact } => {
+                self.record(call, |campaign, _| campaign.forget(std::slice::from_ref(fact)))
+            }
             Request::Undo { entry } => self.record(call, |campaign, _| campaign.undo(*entry)),
             Request::Redo { entry } => self.record(call, |campaign, _| campaign.redo(*entry)),
             Request::Amend { entry, with, anew } => {

@@ -143,7 +143,8 @@ impl App {
             if how.visibility.is_none() && !how.shown {
                 (how.visibility, how.shown) = (usual.visibility, usual.shown);
             }
-            (how.force, how.whole) = (how.force || usual.force, how.whole || usual.whole);
+            (how.force, how.whole, how.wait) =
+                (how.force || usual.force, how.whole || usual.whole, how.wait || usual.wait);
             how.subject = how.subject.take().or(usual.subject);
         }
         let request = match (purpose, call.request) {

@@ -136,7 +136,7 @@ impl App {
     ) -> Result<Vec<Prepared>> {
         let session = &mut *self.session.lock();
         let checks = self.read_in(session, |campaign| {
-            let (rule, _) = campaign.skill(&campaign.group(&check.who)?[0], &check.skill)?;
+            let rule = campaign.meant(&campaign.group(&check.who)?[0], &check.attempt(), false)?.rule;
             campaign.odds(
                 &check.who,
                 &Attempt { with: changed(&check.with, change, rule), ..check.attempt() },

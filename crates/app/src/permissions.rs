@@ -54,10 +54,12 @@ fn permit_player(player: Player, call: &Call) -> Result<()> {
         {
             refuse!(Forbidden, "only the game master may choose a check's subject, or who sees it")
         }
+        Check(check) if check.how.wait => refuse!(Forbidden, "only the game master may let time pass"),
         Check(check) => check.how.force || check.with != Phrase::default(),
         Undo { entry: None } => true,
         Set { .. } if !player.edits => refuse!(Forbidden, "the game master has not let you change your sheet"),
         Set { .. } | Answer { cancel: false, .. } | Again { .. } | Stop { .. } | Reroll { entry: None, .. } => false,
+        RollOpenly { .. } => false,
         Show
         | Sheets { .. }
         | Fields

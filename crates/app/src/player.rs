@@ -25,8 +25,14 @@ pub(crate) fn is_me(name: &str, me: &Character) -> bool {
 impl App {
     pub(crate) fn run_for_player(&self, player: Player, call: &Call) -> Result<PlayerReply> {
         use Request::*;
-        if let Check(_) | Set { .. } | Answer { .. } | Again { .. } | Stop { .. } | Reroll { .. } | Undo { .. } =
-            call.request
+        if let Check(_)
+        | Set { .. }
+        | Answer { .. }
+        | Again { .. }
+        | Stop { .. }
+        | Reroll { .. }
+        | Undo { .. }
+        | RollOpenly { .. } = call.request
         {
             return self.record_for_player(player, call);
         }
@@ -80,8 +86,9 @@ pub(crate) fn act(
         Request::Again { .. } | Request::Stop { .. } if campaign.paused_step(me.id)?.is_none() => {
             refuse!(BadInput, "you have no procedure waiting")
         }
-        Request::Again { whole, .. } => campaign.again(Some(&own), *whole, dice).map_err(veiled),
-        Request::Stop { .. } => campaign.stop(Some(&own), dice).map_err(veiled),
+        Request::Again { whole, .. } => return campaign.again(Some(&own), *whole, dice).map_err(veiled),
+        Request::Stop { .. } => return campaign.stop(Some(&own), dice).map_err(veiled),
+        Request::RollOpenly { expression } => campaign.roll(Some(me), expression, dice),
         Request::Reroll { kind, .. } => {
             campaign.reroll(Some(campaign.last_open_check(me.id)?), kind.as_deref(), dice).map_err(veiled)
         }
@@ -91,7 +98,7 @@ pub(crate) fn act(
 }
 
 fn volunteer(campaign: &mut Campaign, me: &Character, check: &CheckRequest, dice: &mut ReplayDice) -> Result<Logged> {
-    let (rule, _) = campaign.skill(me, &check.skill)?;
+    let rule = campaign.meant(me, &check.attempt(), true)?.rule;
     if dice.is_by_hand() && (rule.secret || check.how.visibility == Some(Visibility::Blind)) {
         refuse!(Forbidden, "{UNSEEN}");
     }

@@ -35,6 +35,9 @@ fn line(told: &Told, of: Option<&String>) -> Option<String> {
     if told.is_note {
         return Some(format!("- {title}\n"));
     }
+    if told.is_roll {
+        return Some(format!("- {title}. {}\n", markdown_text(&told.result)));
+    }
     if told.by.is_empty() {
         let rolls: String = told.steps.iter().map(|roll| format!("- {}\n", markdown_text(roll))).collect();
         return (!told.takes_back).then(|| format!("\n*{title}*\n\n{rolls}"));

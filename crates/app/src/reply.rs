@@ -2,7 +2,7 @@
 
 pub use rollbook_campaign::{
     Asked, AskedRoll, Character, DieLuck, EntryKind, FieldDescription, Fields, GroupView, Key, Logged, LoggedCheck,
-    Luck, MemoryDescription, Overview, PlayerView, Remembered, SheetView, SkillButton, Told,
+    Luck, MemoryDescription, OpenOffer, Overview, PlayerView, Remembered, SheetView, SkillButton, Told,
 };
 use rollbook_engine::authoring::{BookComparison, Verdict};
 use rollbook_engine::report::Comparison;

@@ -2,7 +2,7 @@ use rollbook_campaign::{Attempt, Key, LogRange, Manner, Phrase, Span, Who};
 use rollbook_engine::report::View;
 use rollbook_engine::study::Goal;
 use rollbook_engine::value::exact;
-use rollbook_engine::{Inputs, Mend};
+use rollbook_engine::{Inputs, Mend, Value};
 use serde::{Deserialize, Serialize};
 
 use crate::Message;
@@ -70,6 +70,29 @@ pub enum Request {
     },
     Wait {
         time: Span,
+        /// Nobody rests, as on a forced march.
+        #[serde(default)]
+        no_rest: bool,
+    },
+    /// Rolls dice notation into the log, for all to see.
+    RollOpenly {
+        expression: String,
+    },
+    /// Pays what the latest check came to, or this character's.
+    Settle {
+        who: Option<Who>,
+        #[serde(default)]
+        force: bool,
+    },
+    /// Moves money, or another field's number, to each who is named in `to`.
+    Give {
+        from: Who,
+        to: Who,
+        #[serde(with = "exact")]
+        amount: Value,
+        field: Option<String>,
+        #[serde(default)]
+        force: bool,
     },
     Add {
         name: String,
@@ -351,7 +374,7 @@ impl CheckRequest {
     }
 
     pub(crate) fn attempt(&self) -> Attempt {
-        Attempt { skill: self.skill.clone(), with: self.with.clone(), how: self.how.clone() }
+        Attempt { with: self.with.clone(), how: self.how.clone(), ..Attempt::of(&self.skill) }
     }
 }
 
@@ -362,6 +385,11 @@ impl From<Side> for OddsRequest {
 }
 
 impl Request {
+    /// A wait that holds its rests.
+    pub fn wait(time: Span) -> Self {
+        Self::Wait { time, no_rest: false }
+    }
+
     /// Asks for the reply in the form that suits drawing it for a person, where JSON would have another.
     pub fn will_be_drawn(&mut self) {
         match self {
@@ -382,7 +410,7 @@ impl Request {
                 | Answer { cancel: false, .. }
                 | Again { .. }
                 | Stop { .. }
-        ) || matches!(self, Wait { .. } | Amend { .. } | Reroll { .. })
+        ) || matches!(self, Wait { .. } | RollOpenly { .. } | Amend { .. } | Reroll { .. })
     }
 
     /// The request that acts on one mend of this one's refusal. Where the user must still give a value, it comes with
@@ -406,7 +434,15 @@ impl Request {
                 *anew = true;
                 (again, None)
             }
-            (Mend::Wait { time, .. }, _) => (Self::Wait { time: time.parse().ok()? }, None),
+            (Mend::Force, Self::Settle { force, .. } | Self::Give { force, .. }) => {
+                *force = true;
+                (again, None)
+            }
+            (Mend::NameSubject, Self::Check(_) | Self::Ask(_)) => (again, Some("/how/subject".to_owned())),
+            (Mend::Wait { time, .. } | Mend::PassTime { time }, _) => (Self::wait(time.parse().ok()?), None),
+            (Mend::Forget { memory, keys }, _) => {
+                (Self::Forget { memory: memory.clone(), about: keys.iter().cloned().map(Who::Typed).collect() }, None)
+            }
             (Mend::Undo { entry }, _) => (Self::Undo { entry: Some(*entry) }, None),
             (Mend::EndProcedure { character }, _) => (Self::Stop { who: Some((*character).into()) }, None),
             _ => return None,

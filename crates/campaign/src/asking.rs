@@ -1,12 +1,13 @@
-//! Checks that the game master asks of players, and those that players make unasked.
+//! Checks that the game master asks of players.
 
 use rollbook_engine::wording::listed;
-use rollbook_engine::{Error, ErrorKind, Generator, Result, Role, Rule, Step, refuse};
+use rollbook_engine::{Error, ErrorKind, Generator, Result, Rule, Step, refuse};
 
 use crate::binding::ids;
-use crate::check::Resume;
+use crate::casting::{Casting, is_made_together};
+use crate::check::{Resume, Spent};
 use crate::resolver::Asker;
-use crate::stored::{BoundCheck, Character, EntryKind, Key, Visibility};
+use crate::stored::{BoundCheck, Character, EntryKind, Key, Shared, Visibility};
 use crate::{Attempt, Campaign, Family, Logged, Manner, Phrase, ReplayDice, Who};
 
 /// A roll that someone has yet to make, as the game master sees it.
@@ -47,26 +48,38 @@ impl BoundCheck {
 }
 
 impl<'a> Campaign<'a> {
-    /// Leaves a check for each of these characters to roll.
+    /// Leaves a check for each of these characters to roll. It stays one check of the whole group.
     pub fn ask(&mut self, who: &Who, attempt: &Attempt) -> Result<Logged> {
-        let (group, mut check) = (self.group(who)?, String::new());
-        for actor in &group {
-            // A request that could not be rolled is refused now, to the one who can mend it.
-            let (rule, bound) = self.bind(std::slice::from_ref(actor), attempt, Asker::GameMaster)?;
-            bound.rehearse(rule)?;
-            let how = Manner { visibility: Some(bound.visibility.when_asked()), ..attempt.how.clone() };
-            let kept =
-                Attempt { skill: attempt.skill.clone(), with: self.by_number(rule, &attempt.with, &bound)?, how };
-            check = self.asked_in_words(actor, &kept)?;
-            self.put(Key::Asked(actor.id), kept)?;
+        if attempt.how.wait {
+            refuse!(
+                BadInput,
+                "players roll when they are ready, so an asked check passes no time; `wait` once they have"
+            );
         }
-        let names = listed(group.iter().map(|one| &one.name), "and");
-        self.record_lines(EntryKind::Ask, vec![format!("Asked of {names}: {check}")], ids(&group))
+        let (castings, mut check) = (self.castings(who, attempt)?, String::new());
+        let group: Vec<_> = castings.iter().flat_map(|casting| casting.actors.clone()).collect();
+        let asked_with = (group.len() > 1).then_some((self.next_entry()?, ids(&group)));
+        for casting in &castings {
+            // A request that could not be rolled is refused now, to the one who can mend it.
+            let bound = self.bind_with(casting, &casting.given.inputs, Asker::GameMaster)?;
+            bound.rehearse(casting.rule)?;
+            let kept = Attempt {
+                skill: attempt.skill.clone(),
+                with: self.by_number(casting.rule, &attempt.with, &bound)?,
+                how: Manner { visibility: Some(bound.visibility.when_asked()), ..attempt.how.clone() },
+                asked_with: asked_with.clone(),
+            };
+            check = self.asked_in_words(&casting.actors[0], &kept)?;
+            casting.actors.iter().try_for_each(|actor| self.put(Key::Asked(actor.id), kept.clone()))?;
+        }
+        let title = format!("Asked of {}: {check}", listed(group.iter().map(|one| &one.name), "and"));
+        let lines = [title].into_iter().chain(castings[0].left_out.iter().map(Step::words)).collect();
+        self.record_lines(EntryKind::Ask, lines, ids(&group))
     }
 
     /// The phrase with its characters by number, so that it still holds after one is renamed.
     fn by_number(&self, rule: &Rule, phrase: &Phrase, bound: &BoundCheck) -> Result<Phrase> {
-        let to_beat = phrase.settle(rule, &|name| self.is_name(name))?.to_beat.map(Who::Typed);
+        let to_beat = phrase.settle(rule, &|name| self.is_name_or_group(name))?.to_beat.map(Who::Typed);
         let inputs = phrase.inputs.iter().map(|(name, given)| {
             self.with_characters(rule.known_input(name)?, given, &bound.actors).map(|given| (name, given))
         });
@@ -89,8 +102,9 @@ impl<'a> Campaign<'a> {
     }
 
     fn asked_in_words(&self, actor: &Character, attempt: &Attempt) -> Result<String> {
-        let title = self.skill(actor, &attempt.skill).map_or(attempt.skill.as_str(), |(rule, _)| &rule.title);
-        Ok(format!("{title} {}", self.phrase_with_names(&attempt.with)?).trim_end().to_owned())
+        let title = self.meant(actor, attempt, false).map_or(attempt.skill.as_str().into(), |meant| meant.title);
+        let comma = if attempt.with.against.is_empty() && attempt.with != Phrase::default() { "," } else { "" };
+        Ok(format!("{title}{comma} {}", self.phrase_with_names(&attempt.with)?.in_words()).trim_end().to_owned())
     }
 
     /// Who has yet to roll, and what.
@@ -104,69 +118,52 @@ impl<'a> Campaign<'a> {
         Ok(asked)
     }
 
+    /// Those who were asked at once with this character, and have yet to roll.
+    fn still_asked(&self, attempt: &Attempt) -> Result<Vec<Character>> {
+        let mut waiting = Vec::new();
+        for &id in attempt.asked_with.iter().flat_map(|(_, group)| group) {
+            if self.peek::<Attempt>(&Key::Asked(id))?.is_some_and(|own| own.asked_with == attempt.asked_with) {
+                waiting.extend(self.peek::<Character>(&Key::Character(id))?);
+            }
+        }
+        Ok(waiting)
+    }
+
+    /// The check that is asked of a character. If its rule is made together, it is that of all who were asked.
+    pub(crate) fn casting_of_asked(&self, actor: &Character, attempt: &Attempt) -> Result<Casting<'a>> {
+        let alone = self.casting(std::slice::from_ref(actor), &[], attempt, false)?;
+        match attempt.asked_with.is_some() && is_made_together(alone.rule) {
+            true => self.casting(&self.still_asked(attempt)?, &[], attempt, false),
+            false => Ok(alone),
+        }
+    }
+
     /// Rolls the requests that wait for these characters or, with `cancel`, withdraws them.
     pub fn answer(&mut self, who: &Who, cancel: bool, dice: &mut ReplayDice) -> Result<Vec<Logged>> {
         let mut logged = Vec::new();
         for actor in self.group(who)? {
             let Some(attempt) = self.get::<Attempt>(&Key::Asked(actor.id))? else { continue };
-            self.clear(Key::Asked(actor.id))?;
+            let shared = attempt.asked_with.as_ref().map(|(entry, _)| Key::Shared(*entry));
+            dice.shared = shared.as_ref().map(|key| self.get(key)).transpose()?.flatten().unwrap_or_default();
             let entry = if cancel {
+                self.clear(Key::Asked(actor.id))?;
                 self.draft(EntryKind::Ask, vec![format!("{} is no longer asked to roll", actor.name)], vec![actor.id])?
             } else {
-                let (rule, bound) = self.bind(&[actor], &attempt, Asker::GameMaster)?;
-                self.check_entry(EntryKind::Check, rule, bound, Resume::default(), dice)?
+                let casting =
+                    Casting { shared: dice.shared.inputs.clone(), ..self.casting_of_asked(&actor, &attempt)? };
+                casting.actors.iter().try_for_each(|one| self.clear(Key::Asked(one.id)))?;
+                let bound = self.bind_with(&casting, &casting.given.inputs, Asker::GameMaster)?;
+                self.check_entry(EntryKind::Check, casting.rule, bound, Resume::default(), dice)?.0
             };
+            if let Some(key) = shared {
+                let is_needed = dice.shared != Shared::default() && !self.still_asked(&attempt)?.is_empty();
+                self.put_or_clear(key, is_needed.then(|| dice.shared.clone().into()))?;
+            }
             logged.push(self.record(entry)?);
         }
         if logged.is_empty() {
             refuse!(BadInput, "no roll is being asked for");
         }
-        dice.refuse_spare_faces().map(|()| logged)
-    }
-
-    /// A player's own check. If it needs a number to beat, the dice fall now and the game master judges them after.
-    pub fn volunteer(&mut self, actor: &Character, attempt: &Attempt, dice: &mut ReplayDice) -> Result<Logged> {
-        // With nobody else named, this refusal can speak only of what the player knows. Its mends are not for them.
-        self.volunteered(actor, attempt, true).map_err(|refusal| Error::new(refusal.kind(), refusal.cause()))?;
-        let made = self
-            .volunteered(actor, attempt, false)
-            .and_then(|(rule, bound, _)| self.check_entry(EntryKind::Check, rule, bound, Resume::default(), dice));
-        let entry = made.and_then(|entry| dice.refuse_spare_faces().map(|()| entry)).map_err(veiled)?;
-        self.record(entry)
-    }
-
-    /// Only the game master knows what a check is against, so a rule's default opponent or difficulty is not assumed.
-    /// With the check come the dice that its actor would pick up.
-    pub(crate) fn volunteered(
-        &self,
-        actor: &Character,
-        attempt: &Attempt,
-        as_known: bool,
-    ) -> Result<(&'a Rule, BoundCheck, Option<String>)> {
-        let casting = self.casting(std::slice::from_ref(actor), attempt)?;
-        let (rule, mut inputs) = (casting.rule, casting.given.inputs.clone());
-        let bind = |inputs: &_| self.bind_with(&casting, inputs, Asker::Player { as_known });
-        let as_given = bind(&inputs).and_then(|bound| Ok((bound.rehearse(rule)?, bound)));
-        let opposing = [Role::Difficulty, Role::OpponentResult, Role::Opponent].map(|role| rule.input_for(role));
-        let lacks_opposition = match &as_given {
-            Ok((_, bound)) => opposing.iter().flatten().all(|input| bound.inputs.get(&input.name).is_none()),
-            Err(refusal) => matches!(refusal.kind(), ErrorKind::MissingInput | ErrorKind::BadInput),
-        };
-        let Some(to_beat) = rule.number_to_beat().filter(|_| lacks_opposition) else {
-            return as_given.map(|(dice, bound)| (rule, bound, dice));
-        };
-        inputs.push(&to_beat.name, to_beat.kind.example().as_str());
-        let unjudged = bind(&inputs).and_then(|mut bound| {
-            bound.hidden.push(to_beat.name.clone());
-            // It ends at its first total, so a procedure that is waiting, perhaps in secret, does not stand in its way.
-            let bound = BoundCheck { unjudged: Some(attempt.with.clone()), whole: true, ..bound };
-            Ok((bound.rehearse(rule)?, bound))
-        });
-        let (dice, bound) = match (unjudged, as_given) {
-            (Ok(ready @ (Some(_), _)), _) | (_, Ok(ready)) | (Ok(ready), _) => Ok(ready),
-            (Err(other), _) if matches!(other.kind(), ErrorKind::MissingInput | ErrorKind::Forbidden) => Err(other),
-            (_, refusal) => refusal,
-        }?;
-        Ok((rule, bound, dice))
+        self.finish_checks(logged, Spent::default(), dice)
     }
 }

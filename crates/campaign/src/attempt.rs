@@ -3,7 +3,7 @@
 use std::fmt;
 
 use rollbook_engine::value::{Operator, exact};
-use rollbook_engine::wording::{same_name, signed_number};
+use rollbook_engine::wording::{listed, named_value, same_name, signed_number};
 use rollbook_engine::{Inputs, Result, Role, Rule, Value, refuse};
 use serde::{Deserialize, Serialize};
 
@@ -71,6 +71,9 @@ pub struct Manner {
     /// Runs a procedure to its end.
     #[serde(skip_serializing_if = "is_default")]
     pub whole: bool,
+    /// Passes the time that it takes.
+    #[serde(skip_serializing_if = "is_default")]
+    pub wait: bool,
 }
 
 /// A check, but for who makes it.
@@ -79,6 +82,15 @@ pub struct Attempt {
     pub skill: String,
     pub with: Phrase,
     pub how: Manner,
+    /// If it is asked of several at once: the entry that asked, and of whom.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub asked_with: Option<(u64, Vec<u32>)>,
+}
+
+impl Attempt {
+    pub fn of(skill: &str) -> Self {
+        Self { skill: skill.to_owned(), ..Self::default() }
+    }
 }
 
 /// A phrase, once a rule has said what its pieces mean.
@@ -113,7 +125,7 @@ impl Phrase {
         let to_beat = (!numbers.is_empty()).then(|| numbers.join(","));
         if let Some(number) = &to_beat {
             let Some(input) = rule.number_to_beat() else {
-                refuse!(BadInput, "{} has no number to beat, so `vs {number}` means nothing to it", rule.id())
+                refuse!(BadInput, "{} has no number to beat, so `vs {number}` means nothing to it", rule.title)
             };
             inputs.push(&input.name, number.as_str());
         }
@@ -137,14 +149,14 @@ impl Phrase {
 }
 
 /// A range counts by its first number.
-fn is_number_to_beat(rule: &Rule, word: &str) -> bool {
+pub(crate) fn is_number_to_beat(rule: &Rule, word: &str) -> bool {
     let first = word.split_once("..").map_or(word, |range| range.0);
     signed_number(first).is_some() || rule.number_to_beat().is_some_and(|input| input.named(&first.into()).is_some())
 }
 
 fn add_modifier(rule: &Rule, inputs: &mut Inputs, modifier: i64) -> Result<()> {
     let Some(bonus) = rule.input_for(Role::Bonus) else {
-        refuse!(BadInput, "{} takes no bonus, so `{modifier:+}` means nothing to it", rule.id())
+        refuse!(BadInput, "{} takes no bonus, so `{modifier:+}` means nothing to it", rule.title)
     };
     let given: Vec<_> = inputs.iter().filter(|given| same_name(given.0, &bonus.name)).collect();
     let given = match given[..] {
@@ -157,6 +169,16 @@ fn add_modifier(rule: &Rule, inputs: &mut Inputs, modifier: i64) -> Result<()> {
     };
     inputs.set(&bonus.name, Operator::Add.apply(&given, &modifier.into())?);
     Ok(())
+}
+
+impl Phrase {
+    /// As a person would say it: "vs Grum, +2, price 200".
+    pub(crate) fn in_words(&self) -> String {
+        let against = (!self.against.is_empty()).then(|| format!("vs {}", listed(&self.against, "and")));
+        let modifier = self.modifier.map(|modifier| format!("{modifier:+}"));
+        let inputs = self.inputs.iter().map(|(name, value)| named_value(name, value));
+        against.into_iter().chain(modifier).chain(inputs).collect::<Vec<_>>().join(", ")
+    }
 }
 
 /// As it would be typed.

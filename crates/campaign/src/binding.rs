@@ -1,12 +1,15 @@
 //! From an attempt to all that its rule needs.
 
-use rollbook_engine::program::{NothingKnown, slots};
-use rollbook_engine::wording::{folded, is_plain, listed, quoted, titled};
+use rollbook_engine::program::{Cast, Look, NothingKnown, slots};
+use rollbook_engine::wording::{field_in_words, folded, is_plain, listed, quoted, same_name, titled};
 use rollbook_engine::{Error, ErrorKind, Inputs, Mend, Named, Result, Rule, Step, Value, refuse};
 use smol_str::SmolStr;
 
 use crate::Campaign;
-use crate::attempt::{Attempt, Manner, Settled, Who};
+use crate::attempt::Attempt;
+use crate::casting::Casting;
+use crate::reader::Trace;
+use crate::refusals::asking_for_target;
 use crate::resolver::{Asker, InputResolver};
 use crate::stored::{BoundCheck, Character, Key, Visibility};
 
@@ -23,23 +26,6 @@ pub fn ids(group: &[Character]) -> Vec<u32> {
     group.iter().map(|one| one.id).collect()
 }
 
-/// Where all that is missing is the number to beat, naming a target is the way forward.
-fn asking_for_target(rule: &Rule, targets: &[Character], fault: Error) -> Error {
-    let is_to_beat = |name: &String| rule.number_to_beat().is_some_and(|input| input.name == name);
-    let is_missing = fault.kind() == ErrorKind::MissingInput && matches!(fault.inputs(), [input] if is_to_beat(input));
-    if is_missing && targets.is_empty() { fault.with_mends(vec![Mend::NameTarget]) } else { fault }
-}
-
-/// An attempt with its rule and its characters found, and none of its inputs.
-pub struct Casting<'a> {
-    pub rule: &'a Rule,
-    pub actors: Vec<Character>,
-    pub targets: Vec<Character>,
-    pub subject: Option<SmolStr>,
-    pub given: Settled,
-    pub how: Manner,
-}
-
 impl BoundCheck {
     /// "Ana: Trading vs Grum, on Silk"
     pub fn heading(&self) -> String {
@@ -50,7 +36,8 @@ impl BoundCheck {
     pub fn task(&self) -> String {
         let (mut task, targets) = (self.title.to_string(), listed(self.targets.iter().map(|one| &one.name), "and"));
         task.extend((!targets.is_empty()).then(|| format!(" vs {targets}")));
-        task.extend(self.subject.as_ref().map(|subject| format!(", on {}", titled(subject).collect::<String>())));
+        let subject = self.subject.as_ref().map(|subject| titled(&field_in_words(subject)).collect::<String>());
+        task.extend(subject.filter(|subject| *subject != self.title).map(|subject| format!(", on {subject}")));
         task
     }
 
@@ -64,79 +51,97 @@ impl BoundCheck {
     }
 
     pub(crate) fn cast(&self, rule: &Rule) -> Vec<Value> {
-        rule.cast(&ids(&self.actors), &ids(&self.targets), self.subject.as_deref(), self.force)
+        let (actors, targets) = (&ids(&self.actors), &ids(&self.targets));
+        let mut frame = rule.cast(Cast { actors, targets, subject: self.subject.as_deref() });
+        let people = self.actors.iter().chain(&self.targets).chain(&self.others);
+        let named = people.flat_map(|one| [Value::Character(one.id), one.name.as_str().into()]);
+        frame[slots::CHARACTERS] = Value::List(named.collect());
+        (frame[slots::FORCED], frame[slots::UNJUDGED]) = (self.force.into(), self.unjudged.is_some().into());
+        for input in rule.inputs.iter().filter(|input| input.recalled) {
+            frame[input.slot] = self.recalled.get(&input.name).cloned().unwrap_or_default();
+        }
+        rule.at_table
+            .trigger
+            .iter()
+            .filter_map(|trigger| trigger.before)
+            .for_each(|slot| frame[slot] = self.before.clone());
+        frame
+    }
+
+    /// What it looked up once for all the actors of its group.
+    pub(crate) fn shared(&self, rule: &Rule) -> Inputs {
+        let found = |name| self.inputs.get(name).or(self.recalled.get(name)).cloned().unwrap_or_default();
+        rule.inputs
+            .iter()
+            .filter(|input| input.is_shared())
+            .map(|input| (input.name.clone(), found(&input.name)))
+            .collect()
     }
 
     /// The frame that both rolling and odds start from.
     pub(crate) fn frame(&self, rule: &Rule, inputs: &Inputs) -> Result<Vec<Value>> {
         rule.bind_in(self.cast(rule), inputs, &mut NothingKnown)
     }
-
-    /// Adds the ways past a rule's refusal. For a limit or a ban, those are waiting until it ends, or overruling it.
-    pub(crate) fn with_ways_past(&self, rule: &Rule, refusal: Error) -> Error {
-        if refusal.kind() != ErrorKind::Forbidden {
-            return asking_for_target(rule, &self.targets, refusal);
-        }
-        let behind = self.waits.iter().filter(|(input, ..)| refusal.inputs().iter().any(|named| named == input));
-        let soonest = behind.min_by_key(|(_, order, _)| *order).map(|(.., wait)| wait.clone());
-        refusal.with_mends(soonest.into_iter().chain([Mend::Force]).collect())
-    }
 }
 
 impl<'a> Campaign<'a> {
-    /// The checks that an attempt comes to: one for each actor, or one for them all if the rule is made together.
-    pub(crate) fn castings(&self, who: &Who, attempt: &Attempt) -> Result<Vec<Casting<'a>>> {
-        let actors = self.group(who)?;
-        let (rule, _) = self.skill(&actors[0], &attempt.skill)?;
-        let mut sources = rule.inputs.iter().filter_map(|input| input.source.as_ref());
-        let together = sources.any(|source| source.reads(|slot| slot == slots::ACTORS));
-        actors.chunks(if together { actors.len() } else { 1 }).map(|actors| self.casting(actors, attempt)).collect()
-    }
-
-    pub(crate) fn casting(&self, actors: &[Character], attempt: &Attempt) -> Result<Casting<'a>> {
-        let (rule, own_subject) = self.skill(&actors[0], &attempt.skill)?;
-        let given = attempt.with.settle(rule, &|name| self.is_name_or_group(name))?;
-        let typed_subject = attempt.how.subject.as_deref().map(subject);
-        Ok(Casting {
-            rule,
-            actors: actors.to_vec(),
-            targets: self.groups(&given.targets)?,
-            subject: own_subject.map(Ok).or(typed_subject).transpose()?,
-            given,
-            how: attempt.how.clone(),
-        })
-    }
-
     /// Looks up every input that is not among `given`.
     pub(crate) fn bind_with(&self, casting: &Casting, given: &Inputs, asker: Asker) -> Result<BoundCheck> {
+        self.bind_tracing(casting, given, asker, &mut Trace::default())
+    }
+
+    pub(crate) fn bind_tracing(
+        &self,
+        casting: &Casting,
+        given: &Inputs,
+        asker: Asker,
+        trace: &mut Trace,
+    ) -> Result<BoundCheck> {
         let Casting { rule, how, .. } = casting;
+        if asker != Asker::Sequel {
+            self.refuse_work_of_clock(casting, asker.version())?;
+        }
         let usual = match (rule.secret, asker) {
             (false, _) => Visibility::Open,
-            (true, Asker::GameMaster | Asker::ForPlayersEyes) => Visibility::Secret,
             (true, Asker::Player { .. }) => Visibility::Blind,
+            (true, _) => Visibility::Secret,
         };
         let to_beat = casting.given.to_beat.clone().zip(rule.number_to_beat());
+        let to_beat = to_beat.map(|(number, input)| Step::ToBeat(number, input.name.clone()));
         let bound = BoundCheck {
             rule: rule.id().into(),
-            title: rule.title.clone(),
+            title: casting.title.clone(),
             actors: casting.actors.clone(),
             targets: casting.targets.clone(),
             subject: casting.subject.clone(),
-            origins: to_beat.map(|(number, input)| Step::ToBeat(number, input.name.clone())).into_iter().collect(),
+            origins: casting.left_out.iter().cloned().chain(to_beat).collect(),
             visibility: how.visibility.unwrap_or(usual),
             force: how.force,
             whole: how.whole,
+            wait: how.wait,
+            uses: casting.uses.clone(),
+            before: casting.before.clone(),
             ..BoundCheck::default()
         };
-        let mut bound = InputResolver::new(self, rule, asker, bound)
+        let (mut bound, consulted) = InputResolver::new(self, rule, asker, bound, trace)
+            .sharing(&casting.shared)
             .resolve(given)
             .map_err(|fault| asking_for_target(rule, &casting.targets, fault))?;
         bound.hidden.retain(|_| !how.shown);
-        Ok(bound)
+        let idle = casting.targets.iter().skip(rule.at_table.used_targets).find(|one| !consulted.contains(&one.id));
+        match idle.filter(|_| rule.at_table.trigger.is_none() && asker != Asker::Sequel) {
+            Some(idle) => refuse!(
+                BadInput,
+                "{} would make no difference to {} as it is typed; leave out the name, or the number given in its place",
+                idle.name,
+                casting.title
+            ),
+            None => Ok(bound),
+        }
     }
 
     pub(crate) fn bind(&self, actors: &[Character], attempt: &Attempt, asker: Asker) -> Result<(&'a Rule, BoundCheck)> {
-        let casting = self.casting(actors, attempt)?;
+        let casting = self.casting(actors, actors, attempt, false)?;
         Ok((casting.rule, self.bind_with(&casting, &casting.given.inputs, asker)?))
     }
 
@@ -146,18 +151,23 @@ impl<'a> Campaign<'a> {
         let mut fresh = changes.iter().map(|(name, _)| rule.known_input(name)).collect::<Result<Vec<_>>>()?;
         for input in rule.input_order.iter().map(|&index| &rule.inputs[index]) {
             let is_fresh = |slot| fresh.iter().any(|changed| changed.slot == slot);
-            if !old.given.contains(&input.name) && input.source.as_ref().is_some_and(|source| source.reads(is_fresh)) {
+            let is_changed = |look: &Look| matches!(look, Look::Given(asked) | Look::Named(asked) if changes.iter().any(|own| same_name(own.0, asked)));
+            let is_stale =
+                input.source.as_ref().is_some_and(|source| source.reads(is_fresh) || source.looks(is_changed));
+            if is_stale && !old.given.contains(&input.name) {
                 fresh.push(input);
             }
         }
         let mut bound = old.clone();
         let is_kept = |name: &SmolStr| fresh.iter().all(|input| input.name != *name);
         bound.inputs.0.retain(|(name, _)| is_kept(name));
+        bound.recalled.0.retain(|(name, _)| is_kept(name));
         bound.hidden.retain(is_kept);
         bound.given.retain(is_kept);
         let given = Named([&bound.inputs.0[..], &changes.0].concat());
         let fresh = fresh.iter().map(|input| input.slot).collect();
-        InputResolver::new(self, rule, Asker::GameMaster, bound).only(fresh).resolve(&given)
+        let trace = &mut Trace::default();
+        Ok(InputResolver::new(self, rule, Asker::GameMaster, bound, trace).only(fresh).resolve(&given)?.0)
     }
 
     /// A character has one procedure at a time.

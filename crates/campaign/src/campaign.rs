@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::ledger::{Family, Ledger, damaged};
 use crate::logged::Logged;
-use crate::stored::{Changed, Entry, EntryKind, Held, Holdable, Key};
+use crate::stored::{Changed, Entry, EntryKind, Fact, Held, Holdable, Key, Part};
 
 /// A campaign at one moment, with the changes that its next entry will hold.
 pub struct Campaign<'a> {
@@ -20,9 +20,11 @@ pub struct Campaign<'a> {
     /// What the ledger has given since the last entry, since a check reads many keys more than once.
     fetched: RefCell<FxHashMap<Key, Option<Held>>>,
     /// Each changed key, with what it held before and holds now.
-    changes: IndexMap<Key, [Option<Held>; 2], FxBuildHasher>,
-    /// The facts that have been edited, for a wait to put their new timers in its queue.
+    pub(crate) changes: IndexMap<Key, [Option<Held>; 2], FxBuildHasher>,
+    /// The facts that have changed, for a wait to see what follows from them.
     pub(crate) edited: IndexSet<Key, FxBuildHasher>,
+    /// What came up on the way, for the end of the next entry.
+    pub(crate) asides: Vec<String>,
 }
 
 pub(crate) fn opened<T: Holdable>(key: &Key, held: Held) -> Result<T> {
@@ -35,8 +37,8 @@ pub(crate) fn all_opened<T: Holdable>(rows: Vec<(Key, Held)>) -> Result<Vec<(Key
 
 impl<'a> Campaign<'a> {
     pub fn new(ledger: &'a dyn Ledger, book: &'a Book, now: u64) -> Result<Self> {
-        let (reads, fetched, changes, edited) = Default::default();
-        Ok(Self { ledger, book, sheet: book.sheet()?, now, reads, fetched, changes, edited })
+        let (reads, fetched, changes, edited, asides) = Default::default();
+        Ok(Self { ledger, book, sheet: book.sheet()?, now, reads, fetched, changes, edited, asides })
     }
 
     /// Reads a key that the next entry will then depend on.
@@ -55,7 +57,8 @@ impl<'a> Campaign<'a> {
         held.map(|held| opened(key, held)).transpose()
     }
 
-    fn fetch(&self, key: &Key) -> Result<Option<Held>> {
+    /// What a key held after the last entry.
+    pub(crate) fn fetch(&self, key: &Key) -> Result<Option<Held>> {
         if let Some(held) = self.fetched.borrow().get(key) {
             return Ok(held.clone());
         }
@@ -67,6 +70,16 @@ impl<'a> Campaign<'a> {
     /// Every key of a family, as the last entry left it.
     pub(crate) fn family<T: Holdable>(&self, family: Family) -> Result<Vec<(Key, T)>> {
         all_opened(self.ledger.family(family, usize::MAX)?)
+    }
+
+    /// The facts of one memory whose keys begin so, with the changes since the last entry.
+    pub(crate) fn facts_of(&self, memory: &str, first: &[Part]) -> Result<Vec<(Key, Fact)>> {
+        let mut rows = self.ledger.family(Family::Memory(memory, first), usize::MAX)?;
+        rows.retain(|(key, _)| !self.changes.contains_key(key));
+        let is_one = |key: &Key| matches!(key, Key::Memory(name, parts) if name == memory && parts.starts_with(first));
+        let changed = self.changes.iter().filter(|(key, _)| is_one(key));
+        rows.extend(changed.filter_map(|(key, [_, now])| Some((key.clone(), now.clone()?))));
+        all_opened(rows)
     }
 
     pub(crate) fn put(&mut self, key: Key, held: impl Holdable) -> Result<()> {
@@ -92,9 +105,13 @@ impl<'a> Campaign<'a> {
         Ok(entry)
     }
 
+    pub(crate) fn next_entry(&self) -> Result<u64> {
+        Ok(self.ledger.last_entry()? + 1)
+    }
+
     /// An entry with these words and nothing else, to be filled in and recorded.
     pub(crate) fn draft(&self, kind: EntryKind, lines: Vec<String>, characters: Vec<u32>) -> Result<Entry> {
-        let (id, clock) = (self.ledger.last_entry()? + 1, self.clock()?);
+        let (id, clock) = (self.next_entry()?, self.clock()?);
         Ok(Entry { id, kind, time: self.now, clock, lines, characters, ..Entry::default() })
     }
 
@@ -102,12 +119,18 @@ impl<'a> Campaign<'a> {
     pub(crate) fn record(&mut self, mut entry: Entry) -> Result<Logged> {
         entry.told.iter_mut().try_for_each(|telling| self.finish_telling(telling))?;
         let (changes, mut reads) = (std::mem::take(&mut self.changes), self.reads.take());
-        self.fetched.take();
+        let fetched = self.fetched.take();
         self.edited.clear();
+        entry.lines.append(&mut self.asides);
         // Setting what was already so changes nothing, but still leans on the entry that made it so.
         reads.extend(changes.keys().cloned());
         reads.retain(|key| changes.get(key).is_none_or(|[before, after]| before == after));
-        entry.reads = reads.into_iter().collect();
+        for key in reads {
+            // No earlier entry could be undone to change what has never been set.
+            if matches!(fetched.get(&key), Some(Some(_))) || self.ledger.has_used(&key)? {
+                entry.reads.push(key);
+            }
+        }
         let changed = changes.into_iter().filter(|(_, [before, after])| before != after);
         entry.changes = changed.map(|(key, [before, after])| Changed(key, before, after)).collect();
         self.ledger.append(&entry)?;

@@ -1,13 +1,16 @@
 //! Playing a bound check, and making its entry.
 
 use rollbook_engine::odds::chance_of;
-use rollbook_engine::play::{Hidden, MarkedExplanation, Options, Played, Throw, play_in_steps};
-use rollbook_engine::wording::quoted;
-use rollbook_engine::{Result, Rule, Step, refuse};
+use rollbook_engine::play::{
+    Aftermath, Hidden, MarkedExplanation, MarkedStep, Options, Played, Throw, play_in_steps, why_unthrown,
+};
+use rollbook_engine::wording::{listed, quoted};
+use rollbook_engine::{Result, Rule, Step};
 
+use crate::casting::Casting;
 use crate::resolver::Asker;
 use crate::stored::{BoundCheck, CheckRecord, Clock, Entry, EntryKind, Key, Telling, Tells, Visibility};
-use crate::{Attempt, Campaign, Logged, Manner, ReplayDice, Who};
+use crate::{Attempt, Campaign, Logged, ReplayDice, Who};
 
 /// How far a check has got, and how it goes on.
 #[derive(Default)]
@@ -31,40 +34,67 @@ pub struct Stage<'r> {
     pub number: usize,
 }
 
+/// The time that checks took, where it is to pass.
+#[derive(Default)]
+pub struct Spent {
+    /// Characters act side by side, so it is the longest of them.
+    pub minutes: i64,
+    pub restless: bool,
+    /// One of them waits at a pause.
+    pub is_unfinished: bool,
+    pub changed: Vec<Key>,
+}
+
 impl Campaign<'_> {
+    /// One entry for each check that the attempt comes to, and then one for any time that passes.
     pub fn check(&mut self, who: &Who, attempt: &Attempt, dice: &mut ReplayDice) -> Result<Vec<Logged>> {
-        let (castings, mut logged) = (self.castings(who, attempt)?, Vec::new());
-        for casting in &castings {
+        let (castings, mut logged, mut spent) = (self.castings(who, attempt)?, Vec::new(), Spent::default());
+        let (side, eager): (Vec<_>, _) =
+            (castings.iter().flat_map(|own| own.actors.clone()).collect(), castings.len() == 1);
+        for first in castings {
             // Each is cast and looked up anew: an earlier member may have changed what this one finds, and each entry
             // must list its own reads.
-            let (rule, bound) = self.bind(&casting.actors, attempt, Asker::GameMaster)?;
-            let resume = Resume { eager: castings.len() == 1, ..Resume::default() };
-            let entry = self.check_entry(EntryKind::Check, rule, bound, resume, dice)?;
-            logged.push(self.record(entry)?);
+            let casting = match logged.is_empty() {
+                true => first,
+                false => Casting {
+                    shared: dice.shared.inputs.clone(),
+                    ..self.casting(&first.actors, &side, attempt, false)?
+                },
+            };
+            let bound = self.bind_with(&casting, &casting.given.inputs, Asker::GameMaster)?;
+            let resume = Resume { eager, ..Resume::default() };
+            let (entry, aftermath) = self.check_entry(EntryKind::Check, casting.rule, bound, resume, dice)?;
+            logged.push(self.record_check(entry, &aftermath, &mut spent)?);
         }
-        dice.refuse_spare_faces().map(|()| logged)
+        self.finish_checks(logged, spent, dice)
     }
 
-    /// The check that raises a skill by the book's rule for advancement.
-    pub fn training(&self, who: &Who, attempt: &Attempt) -> Result<Attempt> {
-        let Some(rule) = &self.sheet.train else {
-            refuse!(BadInput, "{} has no rule for training; change a rank with `set`", self.book.title())
-        };
-        let actor = self.group(who)?.remove(0);
-        let field = match (self.place(actor.id, &attempt.skill), self.skill(&actor, &attempt.skill)) {
-            (Ok((Key::Field(_, field), _)), _) => field,
-            (_, Ok((rule, Some(subject)))) => {
-                let mut own = self.own_skills(actor.id)?.into_iter();
-                own.find(|own| own.subject == subject && own.rule == rule.name())
-                    .map(|own| own.field)
-                    .unwrap_or_default()
-            }
-            (_, Ok((rule, None))) if self.place(actor.id, &rule.skill).is_ok() => rule.skill.clone(),
-            (Err(unknown), _) => return Err(unknown),
-            _ => refuse!(BadInput, "{} is not a skill", quoted(&attempt.skill)),
-        };
-        let how = Manner { subject: Some(field.to_string()), ..attempt.how.clone() };
-        Ok(Attempt { skill: rule.to_string(), with: attempt.with.clone(), how })
+    pub(crate) fn record_check(&mut self, entry: Entry, aftermath: &Aftermath, spent: &mut Spent) -> Result<Logged> {
+        if let Some(check) = entry.check.as_ref().filter(|check| check.bound.wait) {
+            spent.minutes = spent.minutes.max(aftermath.minutes);
+            spent.restless |= aftermath.restless;
+            spent.is_unfinished |= check.paused;
+            spent.changed.extend(self.changes.keys().cloned());
+        }
+        self.record(entry)
+    }
+
+    /// Passes their time, and refuses any faces that are left.
+    pub(crate) fn finish_checks(
+        &mut self,
+        mut logged: Vec<Logged>,
+        spent: Spent,
+        dice: &mut ReplayDice,
+    ) -> Result<Vec<Logged>> {
+        dice.shared = Default::default();
+        let checks = || logged.iter().filter_map(|entry| entry.check.as_ref());
+        let unthrown =
+            checks().next().filter(|_| checks().all(|check| check.answer.dice.is_empty()) && spent.minutes == 0);
+        let why = unthrown.map(|check| why_unthrown(&check.explanation.result()));
+        let wait =
+            self.pass(spent, dice).map_err(|spare| why.into_iter().fold(spare, |spare, why| spare.with_hint(why)))?;
+        logged.extend(wait);
+        Ok(logged)
     }
 
     /// Plays a check and applies its consequences. The entry is left for the caller to record.
@@ -75,12 +105,13 @@ impl Campaign<'_> {
         bound: BoundCheck,
         resume: Resume,
         dice: &mut ReplayDice,
-    ) -> Result<Entry> {
+    ) -> Result<(Entry, Aftermath)> {
         if !resume.continues {
             self.refuse_second_procedure(rule, &bound)?;
         }
         let (entry, waiting) = (self.draft(kind, vec![], bound.characters())?, Key::Paused(bound.actors[0].id));
-        let check = self.resolve(rule, bound, &resume, dice)?;
+        let (check, aftermath) = self.resolve(rule, bound, &resume, dice)?;
+        dice.share(check.bound.shared(rule));
         if check.paused || resume.continues {
             self.put_or_clear(waiting, check.paused.then(|| entry.id.into()))?;
         }
@@ -90,7 +121,7 @@ impl Campaign<'_> {
             Visibility::Blind if !resume.continues => Some(Tells::Blind(entry.id)),
             Visibility::Blind | Visibility::Secret => None,
         };
-        Ok(Entry { check: Some(Box::new(check)), told: tells.map(Telling::new), ..entry })
+        Ok((Entry { check: Some(Box::new(check)), told: tells.map(Telling::new), ..entry }, aftermath))
     }
 
     pub(crate) fn resolve(
@@ -99,17 +130,20 @@ impl Campaign<'_> {
         mut bound: BoundCheck,
         resume: &Resume,
         dice: &mut ReplayDice,
-    ) -> Result<CheckRecord> {
+    ) -> Result<(CheckRecord, Aftermath)> {
         let Stage { played, explanation, number } = bound.play(rule, resume, dice)?;
-        let (kept, unseen) = self.apply_effects(rule, &bound, played.effects, resume.clock)?;
+        let (mut kept, unseen) = self.apply_effects(rule, &bound, played.effects, resume.clock)?;
+        let made_at = resume.clock.unwrap_or(self.clock()?);
+        let offered = self.keep_offer(bound.actors[0].id, &played.aftermath.offers, made_at)?;
         let next = played.pause.as_ref().and_then(|pause| Some(chance_of(pause.chance?, &pause.frame))).transpose()?;
         let is_same = |(old, new): &(&Throw, &Throw)| old.faces == new.faces && old.picked_up() == new.picked_up();
         let replayed = resume.throws.iter().zip(&dice.thrown).take_while(is_same).count();
         bound.origins.retain(|_| !resume.continues);
-        bound.waits.clear();
-        let answer = played.answer;
-        Ok(CheckRecord {
-            bound: BoundCheck { rule: answer.rule, title: rule.title.clone(), ..bound },
+        bound.ways_past.clear();
+        let (answer, offers) = (played.answer, offered.is_some());
+        kept.extend(offered);
+        let record = CheckRecord {
+            bound: BoundCheck { rule: answer.rule, ..bound },
             outcome: answer.outcome,
             success: answer.success,
             total: answer.total,
@@ -118,10 +152,13 @@ impl Campaign<'_> {
             replayed: if resume.continues { 0 } else { replayed },
             stage: number,
             paused: played.pause.is_some(),
+            stopped: resume.stop,
+            offers,
             chance: next.map(|(chance, _)| chance),
             kept,
             unseen,
-        })
+        };
+        Ok((record, played.aftermath))
     }
 }
 
@@ -130,7 +167,12 @@ impl BoundCheck {
     pub(crate) fn play<'r>(&self, rule: &'r Rule, resume: &Resume, dice: &mut ReplayDice) -> Result<Stage<'r>> {
         let frame = self.frame(rule, &self.inputs)?;
         let hidden = Hidden {
-            inputs: self.hidden.iter().filter_map(|name| rule.input(name)).map(|input| input.slot).collect(),
+            inputs: rule
+                .inputs
+                .iter()
+                .filter(|input| self.hidden.contains(&input.name))
+                .map(|input| input.slot)
+                .collect(),
             by_npc: self.actors.iter().any(|one| one.npc),
             unjudged: self.unjudged.is_some(),
         };
@@ -159,6 +201,12 @@ impl BoundCheck {
             }
         }
         explanation.steps.drain(..old_steps);
+        if !self.uses.is_empty() && self.unjudged.is_none() {
+            let uses = listed(self.uses.iter().map(|usage| quoted(usage)), "or");
+            let step =
+                Step::Consequence(format!("This is a plain check; for a use with effects of its own, type {uses}."));
+            explanation.steps.push(MarkedStep { step, hidden: true });
+        }
         played.effects.drain(..old_effects);
         Ok(Stage { played, explanation, number })
     }

@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::stored::{Clock, End};
 
-const DAY: i64 = 24 * 60;
+pub(crate) const DAY: i64 = 24 * 60;
 const MORNING: i64 = 8 * 60;
 /// A wait this long ends the encounter too.
-const ENCOUNTER_ENDS: i64 = 60;
+pub(crate) const ENCOUNTER_ENDS: i64 = 60;
 
 impl Clock {
     /// Whether waiting could have led here.
@@ -25,13 +25,19 @@ impl Clock {
     pub(crate) fn end_of(self, lasting: Lasting, amount: i64) -> End {
         let amount = amount.clamp(0, GAME_TIME);
         match lasting {
-            Lasting::Rounds => {
-                End::Round { round: self.round + amount, encounter: self.encounter, minute: self.minute }
-            }
+            Lasting::Rounds => End::Round {
+                round: (self.round + amount).min(GAME_TIME),
+                encounter: self.encounter,
+                minute: self.minute,
+            },
             Lasting::Minutes | Lasting::After => End::Minute(self.minute + amount),
             Lasting::Midnight => End::Minute((self.minute / DAY + 1) * DAY),
             Lasting::Encounter => End::Encounter(self.encounter + 1),
             Lasting::Rest => End::Rest(self.rest + 1),
+            Lasting::PastEncounter => End::PastEncounter { encounter: self.encounter + 1, minutes: amount },
+            Lasting::WithinEncounter => {
+                End::WithinEncounter { encounter: self.encounter + 1, minute: self.minute + amount }
+            }
         }
     }
 
@@ -43,16 +49,31 @@ impl Clock {
             End::Encounter(encounter) => self.encounter >= encounter,
             End::Minute(minute) => self.minute >= minute,
             End::Rest(rest) => self.rest >= rest,
+            End::PastEncounter { .. } => false,
+            End::WithinEncounter { encounter, minute } => self.encounter >= encounter || self.minute >= minute,
+        }
+    }
+
+    /// Starts the minutes that were to follow an encounter, once it has ended.
+    pub(crate) fn start_counting(self, end: &mut End) {
+        if let End::PastEncounter { encounter, minutes } = *end
+            && self.encounter >= encounter
+        {
+            *end = End::Minute(self.minute + minutes);
         }
     }
 
     /// "in 2 rounds", "at midnight", "on day 9, 08:00".
     pub fn when(self, end: End) -> String {
         match end {
+            End::Round { round: GAME_TIME, .. } => "when minutes pass".to_owned(),
             End::Round { round, .. } if round - self.round <= 1 => "when this round ends".to_owned(),
             End::Round { round, .. } => format!("in {}", counted((round - self.round) as usize, "round")),
             End::Encounter(_) => "when the encounter ends".to_owned(),
             End::Rest(_) => "after a rest".to_owned(),
+            End::PastEncounter { minutes: 0, .. } => "when the encounter ends".to_owned(),
+            End::PastEncounter { minutes, .. } => format!("{} after the encounter", duration(minutes as u64)),
+            End::WithinEncounter { minute, .. } => format!("{} at the latest", self.when(End::Minute(minute))),
             End::Minute(minute) if minute <= self.minute => "at the next wait".to_owned(),
             End::Minute(minute) if minute == (self.minute / DAY + 1) * DAY => "at midnight".to_owned(),
             End::Minute(minute) if minute <= self.minute + DAY => {
@@ -65,31 +86,14 @@ impl Clock {
     /// The wait that gets to an end.
     pub(crate) fn wait_for(self, end: End) -> Mend {
         let span = match end {
+            End::Round { round: GAME_TIME, .. } => Span::Minutes(1),
             End::Round { round, .. } => Span::Rounds((round - self.round).max(1)),
             End::Encounter(_) => Span::Encounter,
-            End::Minute(minute) => Span::Minutes((minute - self.minute).max(1)),
+            End::PastEncounter { minutes, .. } => Span::Minutes(minutes.max(ENCOUNTER_ENDS)),
+            End::Minute(minute) | End::WithinEncounter { minute, .. } => Span::Minutes((minute - self.minute).max(1)),
             End::Rest(_) => Span::Rest,
         };
         Mend::Wait { time: span.into(), until: self.when(end) }
-    }
-
-    pub(crate) fn after(self, span: Span, rest_minutes: i64) -> Self {
-        let minutes = match span {
-            Span::Rounds(rounds) => return Self { round: self.round + rounds, ..self },
-            Span::Encounter => 0,
-            Span::Minutes(minutes) => minutes,
-            Span::Until(time) => (time - self.minute - 1).rem_euclid(DAY) + 1,
-            Span::Tomorrow => DAY - self.minute % DAY + MORNING,
-            Span::Rest => rest_minutes,
-        };
-        let ends = span == Span::Encounter || minutes >= ENCOUNTER_ENDS;
-        let rest = self.rest + i64::from(span == Span::Rest);
-        Self {
-            minute: self.minute + minutes,
-            round: if ends { 0 } else { self.round },
-            encounter: self.encounter + i64::from(ends),
-            rest,
-        }
     }
 }
 
@@ -98,7 +102,7 @@ impl End {
     pub fn order(self) -> i64 {
         match self {
             Self::Round { .. } => -2,
-            Self::Encounter(_) => -1,
+            Self::Encounter(_) | Self::PastEncounter { .. } | Self::WithinEncounter { .. } => -1,
             Self::Minute(minute) => minute,
             Self::Rest(_) => i64::MAX,
         }
@@ -129,7 +133,7 @@ pub enum Span {
 const NAMED: [(&str, Span); 7] = [
     ("encounter", Span::Encounter),
     ("rest", Span::Rest),
-    ("morning", Span::Until(MORNING)),
+    ("morning", Span::MORNING),
     ("noon", Span::Until(12 * 60)),
     ("evening", Span::Until(18 * 60)),
     ("midnight", Span::Until(0)),
@@ -207,8 +211,11 @@ impl TryFrom<String> for Span {
 impl From<Span> for String {
     fn from(span: Span) -> Self {
         match span {
+            Span::Rounds(1) => "round".to_owned(),
             Span::Rounds(rounds) => format!("{rounds}rounds"),
             Span::Encounter => "encounter".to_owned(),
+            Span::Minutes(minutes) if minutes % DAY == 0 => format!("{}d", minutes / DAY),
+            Span::Minutes(minutes) if minutes % 60 == 0 => format!("{}h", minutes / 60),
             Span::Minutes(minutes) => format!("{minutes}m"),
             Span::Until(minute) => format!("{:02}:{:02}", minute / 60, minute % 60),
             Span::Tomorrow => "tomorrow".to_owned(),
@@ -218,9 +225,23 @@ impl From<Span> for String {
 }
 
 impl Span {
+    /// The next 08:00.
+    pub const MORNING: Self = Self::Until(MORNING);
+
     /// Refuses a span that could not have been typed, such as one that runs backwards.
     pub(crate) fn checked(self) -> Result<Self> {
         String::from(self).parse()
+    }
+
+    /// How many minutes it passes from now.
+    pub(crate) fn minutes(self, now: Clock, rest_minutes: i64) -> i64 {
+        match self {
+            Self::Rounds(_) | Self::Encounter => 0,
+            Self::Minutes(minutes) => minutes,
+            Self::Until(time) => (time - now.minute - 1).rem_euclid(DAY) + 1,
+            Self::Tomorrow => DAY - now.minute % DAY + MORNING,
+            Self::Rest => rest_minutes,
+        }
     }
 
     /// When something that lasts this long from now will end.
@@ -229,7 +250,7 @@ impl Span {
             Self::Rounds(rounds) => now.end_of(Lasting::Rounds, rounds),
             Self::Encounter => now.end_of(Lasting::Encounter, 1),
             Self::Rest => now.end_of(Lasting::Rest, 1),
-            Self::Minutes(_) | Self::Until(_) | Self::Tomorrow => End::Minute(now.after(self, 0).minute),
+            Self::Minutes(_) | Self::Until(_) | Self::Tomorrow => End::Minute(now.minute + self.minutes(now, 0)),
         }
     }
 }

@@ -2,15 +2,17 @@
 //!
 //! The dice have fallen by now, so no effect refuses the check: otherwise only some rolls would count.
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use rollbook_engine::play::Effect as RuleEffect;
 use rollbook_engine::program::{self, Lasting, Look};
 use rollbook_engine::{ErrorKind, Result, Rule, limits};
 
 use crate::Campaign;
 use crate::binding::ids;
+use crate::conditions::NOBODY;
 use crate::fact::Fit;
 use crate::memory::Audience;
+use crate::news::News;
 use crate::reader::key_of;
 use crate::stored::{BoundCheck, Change, Clock, Edit, Effect, Fact, Key, Sequel, Visibility};
 
@@ -24,81 +26,97 @@ impl Campaign<'_> {
         effects: Vec<RuleEffect>,
         first_made: Option<Clock>,
     ) -> Result<(Vec<String>, Vec<Effect>)> {
-        let now = self.clock()?;
-        let mut remarks = IndexSet::new();
-        for (_, time) in effects.iter().filter_map(|effect| effect.lasting) {
-            let kept = time.clamp(0, limits::GAME_TIME);
-            remarks.extend((kept != time).then(|| format!("A time of {time} minutes or rounds counts as {kept}")));
-        }
-        let placed =
-            effects.into_iter().filter_map(|effect| self.placed(rule, bound, effect, first_made.unwrap_or(now)));
-        let mut effects: Vec<Effect> = placed.collect();
-        let keys: IndexSet<Key> = effects.iter().map(|effect| effect.key.clone()).collect();
-        let before = keys.iter().map(|key| self.state_of(key)).collect::<Result<Vec<_>>>()?;
         let is_seen = |effect: &Effect| bound.visibility == Visibility::Open && !effect.hidden;
-
+        let audience = |effect: &Effect| if is_seen(effect) { Audience::Everyone } else { Audience::GameMaster };
+        let mut applied = self.apply(rule, bound, effects, first_made.unwrap_or(self.clock()?), audience)?;
         let mut lines = Vec::new();
-        for effect in &effects {
-            let audience = if is_seen(effect) { Audience::Everyone } else { Audience::GameMaster };
-            match self.edit(&effect.key, &effect.edit, Some(bound.actors[0].id), audience, Fit::Stop) {
-                Ok(remark) => remarks.extend(remark),
-                Err(fault) if fault.kind() == ErrorKind::System => return Err(fault),
-                Err(fault) => _ = remarks.insert(format!("Not kept: {fault}")),
+        for (key, before) in &applied.before {
+            first_made.map_or(Ok(()), |first_made| self.catch_up_quietly(key, Some(first_made)))?;
+            lines.extend(self.news_of(key, before)?.map(|news| match news {
+                News::Ended(line) => line,
+                News::Changed(line) | News::Prolonged(line) => format!("Remembered: {line}"),
+            }));
+        }
+        // A wait tells of its conditions once, at its end.
+        if rule.at_table.trigger.is_none() {
+            lines.extend(self.new_conditions(applied.before.keys())?);
+        }
+        lines.extend(applied.remarks);
+        applied.effects.retain(|effect| !is_seen(effect));
+        Ok((lines, applied.effects))
+    }
+
+    /// Applies effects in order, as of the given time.
+    pub(crate) fn apply(
+        &mut self,
+        rule: &Rule,
+        bound: &BoundCheck,
+        effects: Vec<RuleEffect>,
+        now: Clock,
+        audience: impl Fn(&Effect) -> Audience,
+    ) -> Result<Applied> {
+        let (mut applied, by) = (Applied::default(), Some(bound.actors[0].id).filter(|&id| id != NOBODY));
+        for written in effects {
+            if let Some((_, time)) = written.lasting.filter(|(_, time)| !(0..=limits::GAME_TIME).contains(time)) {
+                let kept = time.clamp(0, limits::GAME_TIME);
+                applied.remarks.insert(format!("A time of {time} minutes or rounds counts as {kept}"));
+            }
+            let keys = match &written.place {
+                Look::Matching(memory, open) => self.keys_matching(memory, open, &written.keys)?,
+                place => Vec::from_iter(key_of(place, &written.keys)),
+            };
+            for key in keys {
+                let effect = self.placed(rule, bound, &written, key, now);
+                if !applied.before.contains_key(&effect.key) {
+                    applied.before.insert(effect.key.clone(), self.peek(&effect.key)?.unwrap_or_default());
+                }
+                match self.edit(&effect.key, &effect.edit, by, audience(&effect), Fit::Stop) {
+                    Ok(remark) => applied.remarks.extend(remark),
+                    Err(fault) if fault.kind() == ErrorKind::System => return Err(fault),
+                    Err(fault) => _ = applied.remarks.insert(format!("Not kept: {fault}")),
+                }
+                applied.effects.push(effect);
             }
         }
-        for (key, before) in keys.iter().zip(before) {
-            if first_made.is_some() {
-                self.catch_up_quietly(key)?;
-            }
-            let after = self.state_of(key)?;
-            if after != before {
-                let is_over = self.is_over(key)?;
-                lines.push(if is_over {
-                    format!("Ended: {}", self.label(key)?)
-                } else {
-                    format!("Remembered: {after}")
-                });
-            }
-        }
-        lines.extend(remarks);
-        effects.retain(|effect| !is_seen(effect));
-        Ok((lines, effects))
+        Ok(applied)
     }
 
     /// A rule's effect as an edit of one key, with its end on the clock.
-    fn placed(&self, rule: &Rule, bound: &BoundCheck, effect: RuleEffect, now: Clock) -> Option<Effect> {
-        let RuleEffect { place, keys, change, value, lasting, then, hidden } = effect;
-        let key = key_of(&place, &keys)?;
-        let change = match change {
+    fn placed(&self, rule: &Rule, bound: &BoundCheck, effect: &RuleEffect, key: Key, now: Clock) -> Effect {
+        let change = match effect.change {
             program::Change::Set => Change::Set,
             program::Change::Add => Change::Add,
             program::Change::Subtract => Change::Subtract,
             program::Change::Forget => Change::Forget,
+            program::Change::Lift => Change::Lift,
         };
-        let usual = if let Look::Memory(name) = &place { self.sheet.memories[name].lasting } else { None };
-        let lasting = lasting.or(usual).filter(|_| change != Change::Forget);
+        let lasting =
+            effect.lasting.or(self.usual_time(&key)).filter(|_| ![Change::Forget, Change::Lift].contains(&change));
         lasting.iter().for_each(|_| self.depend_on(&Key::Clock));
         let sequel = |rule| Sequel {
             rule,
             actors: ids(&bound.actors),
             targets: ids(&bound.targets),
             subject: bound.subject.clone(),
-            visibility: if hidden { Visibility::Secret } else { bound.visibility },
+            visibility: if effect.hidden { Visibility::Secret } else { bound.visibility },
         };
         let edit = Edit {
             change,
-            value,
+            value: effect.value.clone(),
             end: lasting.map(|(kind, amount)| now.end_of(kind, amount)),
             delayed: matches!(lasting, Some((Lasting::After, _))),
             skill: rule.skill.clone(),
-            then: then.map(sequel).map(Box::new),
+            then: effect.then.clone().map(sequel).map(Box::new),
         };
-        Some(Effect { key, edit, hidden })
+        Effect { key, edit, hidden: effect.hidden }
     }
+}
 
-    /// Whether a memory is gone, and has left nothing to tell of.
-    fn is_over(&self, key: &Key) -> Result<bool> {
-        let is_gone = matches!(key, Key::Memory(..)) && self.peek::<Fact>(key)?.is_none_or(|fact| fact.holds_nothing());
-        Ok(is_gone && self.declared(key)?.is_some_and(|declared| declared.default.is_nothing()))
-    }
+#[derive(Default)]
+pub struct Applied {
+    pub effects: Vec<Effect>,
+    /// Each fact that they touched, as it was.
+    pub before: IndexMap<Key, Fact>,
+    /// Of what did not fit.
+    pub remarks: IndexSet<String>,
 }

@@ -22,6 +22,8 @@ pub enum Fit {
     Refuse,
     /// A rule's effect stops at the end of the range, and is rounded down if it must be whole.
     Stop,
+    /// A purse that the game master forces to pay goes into debt.
+    Overdraw,
 }
 
 /// A number that did not fit, and the one that was kept in its place.
@@ -104,7 +106,7 @@ impl Fact {
     }
 
     /// A value that a newer book no longer takes is still shown, and the check that reads it says what is wrong.
-    fn lasting(&self, declared: &Declared) -> Value {
+    pub(crate) fn lasting(&self, declared: &Declared) -> Value {
         if self.value.is_null() {
             return declared.default.clone();
         }
@@ -124,13 +126,17 @@ impl Fact {
 
     /// After an error the fact is as it was.
     pub(crate) fn apply(&mut self, edit: &Edit, declared: &Declared, fit: Fit) -> Result<Option<Stopped>> {
+        if edit.change == Change::Lift {
+            self.timed.retain(|timed| timed.delayed || edit.value.as_str() != Some(&timed.skill));
+            return Ok(None);
+        }
         if edit.delayed {
             self.timed.push(edit.clone());
             return Ok(None);
         }
         let before = if edit.end.is_none() { self.lasting(declared) } else { self.current(declared, None) };
         let wanted = edit.applied_to(&before, declared.input)?;
-        let kept = fitted(wanted.clone(), declared.input);
+        let kept = if fit == Fit::Overdraw { wanted.clone() } else { fitted(wanted.clone(), declared.input) };
         if fit == Fit::Refuse && kept != wanted {
             declared.input.accept(&wanted)?;
         }
@@ -180,6 +186,21 @@ impl Fact {
         }
         self.known.iter_mut().for_each(|known| _ = known.run_timers(is_up, declared));
         done
+    }
+
+    /// Its timers, and those that players believe in.
+    pub(crate) fn each_end(&mut self, change: impl Fn(&mut End)) {
+        let known = self.known.iter_mut().flat_map(|known| &mut known.timed);
+        self.timed.iter_mut().chain(known).filter_map(|edit| edit.end.as_mut()).for_each(change);
+    }
+
+    /// Whether players know it as it is.
+    pub(crate) fn is_known(&self) -> bool {
+        self.known.is_none()
+    }
+
+    pub(crate) fn as_known(&self) -> &Self {
+        self.known.as_deref().unwrap_or(self)
     }
 
     /// What is left to store. The players' version is dropped once it is the same as the truth.

@@ -28,6 +28,11 @@ impl Campaign<'_> {
         Ok(self.is_name(name)? || self.is_group(name)?)
     }
 
+    /// Whether it is the party or a named group, as opposed to characters who are named one by one.
+    pub(crate) fn is_collective(&self, who: &Who) -> Result<bool> {
+        Ok(who.is_party() || matches!(who, Who::Typed(name) if self.is_group(name)?))
+    }
+
     pub(crate) fn is_group(&self, name: &str) -> Result<bool> {
         Ok(self.named_group(name)?.is_some())
     }
@@ -78,14 +83,15 @@ impl Campaign<'_> {
         }
         let (name, earlier) = self.named_group(name)?.unwrap_or((checked_name(name)?, vec![]));
         let (first, mut copies, mut number) = (self.ledger.last_character()? + 1, Vec::new(), 1);
+        let mut filled = Vec::new();
         for id in first..first + count {
             while self.is_name(&format!("{name} {number}"))? {
                 number += 1;
             }
             copies.push(self.enrol(id, &format!("{name} {number}"), npc)?);
-            self.fill(id, fields)?;
+            filled = self.fill(id, fields)?;
         }
-        let mut lines = self.joining(&copies, fields);
+        let mut lines = self.joining(&copies, &filled)?;
         lines.push(self.keep_group(&name, &[earlier, copies.clone()].concat())?);
         self.record_lines(EntryKind::Add, lines, ids(&copies))
     }

@@ -1,53 +1,76 @@
 //! Facts in words.
 
-use rollbook_engine::program::Pure;
+use rollbook_engine::program::{Expr, Memory, Pure};
+use rollbook_engine::wording::field_in_words;
 use rollbook_engine::{Result, Value};
 
 use crate::Campaign;
 use crate::fact::{Declared, Stopped};
-use crate::stored::{End, Fact, Key, Part};
+use crate::stored::{Character, End, Fact, Key, Part};
 
-/// A flag's label is already a statement.
-fn stated(label: &str, value: &Value) -> String {
-    match value {
-        Value::Flag(true) => label.to_owned(),
-        Value::Flag(false) => format!("Not so: {label}"),
-        _ => format!("{label}: {}", value.in_words()),
-    }
+/// A label, to stand within a sentence.
+pub fn in_sentence(label: String) -> String {
+    label.strip_prefix("The ").map(|rest| format!("the {rest}")).unwrap_or(label)
 }
 
 impl Campaign<'_> {
     /// "Grum's attitude toward Ana", "Ana's silver".
     pub(crate) fn label(&self, key: &Key) -> Result<String> {
-        match key {
-            Key::Field(id, name) => {
-                let words: Vec<_> = name.rsplitn(2, '.').map(|part| part.replace(['_', '-'], " ")).collect();
-                Ok(format!("{}'s {}", self.name_of(*id)?, words.join(" ")))
-            }
-            Key::Memory(name, parts) => {
-                let Some(memory) = self.sheet.memories.get(name) else { return Ok(name.to_string()) };
-                let (mut frame, mut label) = (vec![Value::Null; self.sheet.slots], String::new());
-                for ((_, slot), part) in memory.keys.iter().zip(parts) {
-                    frame[*slot] = self.part_in_words(part)?.as_str().into();
-                }
-                memory.label.write(&mut frame, &mut Pure::default(), &mut label)?;
-                Ok(label)
-            }
-            Key::Note(about, _) => Ok(format!("a note on {}", self.part_in_words(about)?)),
+        match (key, self.memory_of(key)) {
+            (Key::Field(id, name), _) => Ok(format!("{}'s {}", self.name_of(*id)?, field_in_words(name))),
+            (Key::Memory(_, parts), Some(memory)) => self.worded(&memory.label, memory, parts),
+            (Key::Memory(name, _), None) => Ok(name.to_string()),
+            (Key::Note(about, _), _) => Ok(format!("a note on {}", self.part_in_words(about)?)),
             _ => Ok(String::new()),
+        }
+    }
+
+    /// One of a memory's texts. A key that is a rule's id is told by the rule's title.
+    fn worded(&self, text: &Expr, memory: &Memory, parts: &[Part]) -> Result<String> {
+        let (mut frame, mut worded) = (vec![Value::Null; self.sheet.slots], String::new());
+        for (place, ((_, slot), part)) in memory.keys.iter().zip(parts).enumerate() {
+            frame[*slot] = match part {
+                Part::Word(word) if word.contains('.') || place + 1 < parts.len() => {
+                    self.book.title_of(word).map_or_else(|| field_in_words(word), str::to_owned)
+                }
+                _ => self.part_in_words(part)?,
+            }
+            .as_str()
+            .into();
+        }
+        text.write(&mut frame, &mut Pure::default(), &mut worded).map(|()| worded)
+    }
+
+    /// What is said of a memory that is over.
+    pub(crate) fn over(&self, key: &Key) -> Result<String> {
+        match (key, self.memory_of(key)) {
+            (Key::Memory(_, parts), Some(memory @ Memory { over: Some(over), .. })) => self.worded(over, memory, parts),
+            _ => Ok(format!("This is over: {}", in_sentence(self.label(key)?))),
+        }
+    }
+
+    /// A fact with this value, as a statement. A memory that is a flag has one for its label.
+    pub(crate) fn stated(&self, key: &Key, value: &Value) -> Result<String> {
+        let reads = |name| self.sheet.fields.get(name).and_then(|field| field.reads.as_ref());
+        match (key, value) {
+            (Key::Memory(..), Value::Flag(true)) => self.label(key),
+            (Key::Memory(..), Value::Flag(false) | Value::Null) => self.over(key),
+            (Key::Field(id, name), Value::Flag(holds)) if let Some([yes, no]) = reads(name) => {
+                Ok(format!("{} {}", self.name_of(*id)?, if *holds { yes } else { no }))
+            }
+            _ => Ok(format!("{}: {}", self.label(key)?, self.with_names(value.clone())?.in_words())),
         }
     }
 
     /// Where a looked-up value came from, to stand within a sentence: "the result of the forgery writ, from Bo".
     pub(crate) fn origin(&self, key: &Key, fact: Option<&Fact>) -> Result<String> {
-        let label = match (key, fact) {
+        let label = in_sentence(match (key, fact) {
             // A subject with no entry of its own has had the plain field's value.
             (Key::Field(id, name), None) => {
                 self.label(&Key::Field(*id, name.split('.').next().unwrap_or(name).into()))?
             }
             _ => self.label(key)?,
-        };
-        let label = label.strip_prefix("The ").map(|rest| format!("the {rest}")).unwrap_or(label);
+        });
         match fact.and_then(|fact| fact.by).filter(|by| !key.characters().contains(by)) {
             Some(by) => Ok(format!("{label}, from {}", self.name_of(by)?)),
             None => Ok(label),
@@ -75,13 +98,19 @@ impl Campaign<'_> {
         })
     }
 
-    /// A fact's value with what the clock will do to it: "Ana's hunts today: 2 (ends at midnight)".
+    /// A fact's value with what will end it: "Ana's hunts today: 2 (ends at midnight)".
     pub(crate) fn in_words(&self, key: &Key, fact: &Fact, declared: &Declared) -> Result<String> {
-        let text = stated(&self.label(key)?, &self.with_names(fact.current(declared, None))?);
-        let Some(end) = fact.timed.iter().filter_map(|edit| edit.end).min_by_key(|end| end.order()) else {
-            return Ok(text);
-        };
-        Ok(format!("{text} ({})", self.timing(fact, end, declared)?))
+        Ok(self.stated(key, &fact.current(declared, None))? + &self.ending(key, fact, declared)?)
+    }
+
+    /// In brackets after a space, or else empty.
+    pub(crate) fn ending(&self, key: &Key, fact: &Fact, declared: &Declared) -> Result<String> {
+        let until = self.memory_of(key).and_then(|memory| memory.until.as_ref()).filter(|_| !fact.holds_nothing());
+        Ok(match (fact.timed.iter().filter_map(|edit| edit.end).min_by_key(|end| end.order()), until) {
+            (Some(end), _) => format!(" ({})", self.timing(fact, end, declared)?),
+            (None, Some(until)) => format!(" (until {until})"),
+            (None, None) => String::new(),
+        })
     }
 
     fn timing(&self, fact: &Fact, end: End, declared: &Declared) -> Result<String> {
@@ -97,20 +126,13 @@ impl Campaign<'_> {
     }
 
     pub(crate) fn state_of(&self, key: &Key) -> Result<String> {
+        if let Key::Character(_) = key
+            && let Some(Character { name, npc, .. }) = self.peek(key)?
+        {
+            return Ok(format!("{name} is {}", if npc { "an NPC" } else { "one of the party" }));
+        }
         let fact: Fact = self.peek(key)?.unwrap_or_default();
         self.declared(key)?.map_or_else(|| self.label(key), |declared| self.in_words(key, &fact, &declared))
-    }
-
-    /// What a wait says of a fact whose timers came up.
-    pub(crate) fn news_of(&self, key: &Key, was_delayed: bool) -> Result<Option<String>> {
-        let Some(declared) = self.declared(key)? else { return Ok(None) };
-        let value = self.with_names(self.peek::<Fact>(key)?.unwrap_or_default().current(&declared, None))?;
-        let label = self.label(key)?;
-        Ok(Some(match was_delayed {
-            true => format!("Now due: {}", stated(&label, &value)),
-            false if value.is_nothing() => format!("Ended: {label}"),
-            false => format!("Ended: {label} is back to {}", value.in_words()),
-        }))
     }
 
     /// What is said of an effect that did not fit its field.

@@ -2,7 +2,7 @@ use std::fmt::Display;
 
 use rollbook_engine::{Error, ErrorKind, Result};
 
-use crate::stored::{Entry, Held, Key};
+use crate::stored::{Entry, Held, Key, Part};
 
 /// The keys of one sort.
 #[derive(Clone, Copy)]
@@ -13,21 +13,28 @@ pub enum Family<'a> {
     Asked,
     /// The fields of this character's sheet.
     Fields(u32),
+    /// This field, on every sheet.
+    Field(&'a str),
+    Offers,
     Notes,
     Memories,
-    /// The memories of this name.
-    Memory(&'a str),
+    /// The memories of this name whose keys begin so, and go on.
+    Memory(&'a str, &'a [Part]),
 }
 
 /// Where a campaign is kept. All calls on one ledger see one moment, and its appends stand or fall together.
 pub trait Ledger {
     fn get(&self, key: &Key) -> Result<Option<Held>>;
+    /// Whether any entry has used the key.
+    fn has_used(&self, key: &Key) -> Result<bool>;
     /// At most `most` keys of a family, always in the same order.
     fn family(&self, family: Family, most: usize) -> Result<Vec<(Key, Held)>>;
     /// The keys that name this character, those that it owns first.
     fn about(&self, character: u32) -> Result<Vec<(Key, Held)>>;
     /// The clock's queue: at most `most` facts whose [`due`](crate::stored::Fact::due) is at most `by`, soonest first.
     fn due(&self, by: i64, most: usize) -> Result<Vec<(Key, Held)>>;
+    /// At most `most` memories that have no timer.
+    fn lasting(&self, most: usize) -> Result<Vec<(Key, Held)>>;
 
     fn entry(&self, id: u64) -> Result<Option<Entry>>;
     /// The first `most` entries after this one, oldest first. With a character, only theirs.

@@ -1,7 +1,7 @@
 //! Entries as the game master sees them.
 
 use rollbook_engine::play::Explanation;
-use rollbook_engine::{Answer, Inputs, Result};
+use rollbook_engine::{Answer, Inputs, Result, Roll};
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
@@ -39,6 +39,9 @@ pub struct Logged {
     pub lines: Vec<String>,
     #[serde(flatten)]
     pub check: Option<LoggedCheck>,
+    /// Plain dice, thrown for all to see.
+    #[serde(flatten)]
+    pub roll: Option<Roll>,
     /// The rules that the clock ran during a wait.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub rolls: Vec<LoggedCheck>,
@@ -87,6 +90,9 @@ pub struct LoggedCheck {
     pub can_amend: bool,
     #[serde(skip)]
     pub can_reroll: bool,
+    /// It left something for `settle`.
+    #[serde(skip)]
+    pub offers: bool,
 }
 
 impl Reach {
@@ -161,6 +167,7 @@ impl Campaign<'_> {
             of: entry.of,
             lines: check.as_ref().map_or(entry.lines, |check| check.kept.clone()),
             check,
+            roll: entry.roll.map(|roll| *roll),
             rolls: entry.rolls.into_iter().map(|roll| self.logged_check(roll, entry.kind)).collect::<Result<_>>()?,
             voids: entry.changes.iter().filter_map(void).collect(),
             reach: Reach::of(&entry.changes),
@@ -170,10 +177,10 @@ impl Campaign<'_> {
     fn logged_check(&self, check: CheckRecord, kind: EntryKind) -> Result<LoggedCheck> {
         let (explanation, by_hand) = (check.in_full(), check.by_hand());
         let dice = check.explanation.throws().flat_map(|throw| throw.faces.iter().copied()).collect();
-        let CheckRecord { bound, outcome, success, total, values, paused, chance, kept, .. } = check;
+        let CheckRecord { bound, outcome, success, total, values, paused, offers, chance, kept, .. } = check;
         let names = |people: &[Character]| people.iter().map(|one| one.name.clone()).collect();
         let inputs = bound.inputs.iter().map(|(name, value)| Ok((name, self.with_names(value.clone())?)));
-        let can_amend = !kind.continues() && kind != EntryKind::Wait;
+        let can_amend = kind != EntryKind::Wait;
         let is_rerollable = self.sheet.reroll.is_some() && bound.unjudged.is_none() && kind != EntryKind::Reroll;
         Ok(LoggedCheck {
             actors: names(&bound.actors),
@@ -188,6 +195,7 @@ impl Campaign<'_> {
             unjudged: bound.unjudged.is_some(),
             actor: bound.actors.first().map_or(0, |one| one.id),
             kept,
+            offers,
             can_amend,
             can_reroll: can_amend && is_rerollable && success != Some(true),
             subject: bound.subject,

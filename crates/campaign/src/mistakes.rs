@@ -7,7 +7,9 @@ use crate::check::Resume;
 use crate::fact::Fit;
 use crate::memory::Audience;
 use crate::resolver::Asker;
-use crate::stored::{BoundCheck, Changed, CheckRecord, Entry, EntryKind, Key, Revealed, Telling, Tells, Visibility};
+use crate::stored::{
+    BoundCheck, Changed, CheckRecord, Entry, EntryKind, Fact, Held, Key, Revealed, Telling, Tells, Visibility,
+};
 use crate::{Attempt, Campaign, Logged, Manner, Phrase, ReplayDice};
 
 impl Campaign<'_> {
@@ -41,7 +43,7 @@ impl Campaign<'_> {
             return Err(Error::new(ErrorKind::BadInput, message).with_mends(vec![Mend::Undo { entry: later }]));
         }
         entry.changes.iter().try_for_each(|Changed(key, before, _)| self.put_or_clear(key.clone(), before.clone()))?;
-        self.put(Key::Void(entry.id), self.ledger.last_entry()? + 1)?;
+        self.put(Key::Void(entry.id), self.next_entry()?)?;
         let revealed = self.peek::<Revealed>(&Key::Revealed(entry.id))?.unwrap_or_default();
         Ok(entry.told.iter().map(|told| told.number).chain(revealed.told).collect())
     }
@@ -67,18 +69,27 @@ impl Campaign<'_> {
     /// Plays a check again with the same faces and these changes. With `anew`, dice that have changed are thrown.
     pub fn amend(&mut self, id: Option<u64>, change: &Phrase, anew: bool, dice: &mut ReplayDice) -> Result<Logged> {
         let (entry, check) = self.standing_check(id, "amend")?;
-        let (old, voids) = (&check.bound, self.replace(&entry)?);
+        let (old, voids) = (&self.with_its_origins(&entry, check.bound)?, self.replace(&entry)?);
         let bound = match &old.unjudged {
             Some(given) => {
                 let subject = old.subject.as_ref().map(ToString::to_string);
                 let how = Manner { subject, visibility: Some(old.visibility), ..Manner::default() };
-                let attempt = Attempt { skill: old.rule_name().to_owned(), with: given.followed_by(change), how };
+                let attempt = Attempt { with: given.followed_by(change), how, ..self.attempt_judged(old) };
                 self.bind(&old.actors, &attempt, Asker::GameMaster)?.1
             }
             None => self.amended(old, change)?,
         };
         dice.anew = anew;
         self.play_again(EntryKind::Amend, &entry, bound, voids, dice).and_then(|new| self.record(new))
+    }
+
+    /// Only the first step of a procedure keeps where its numbers came from.
+    fn with_its_origins(&self, entry: &Entry, bound: BoundCheck) -> Result<BoundCheck> {
+        let mut first = entry.clone();
+        while let Some(id) = first.of.filter(|_| first.kind.continues()) {
+            first = self.entry(id)?;
+        }
+        Ok(BoundCheck { origins: first.check.map(|check| check.bound.origins).unwrap_or_default(), ..bound })
     }
 
     fn amended(&self, old: &BoundCheck, change: &Phrase) -> Result<BoundCheck> {
@@ -100,7 +111,7 @@ impl Campaign<'_> {
         }
         let mut bound = self.rebind(rule, old, &given.inputs)?;
         bound.origins.retain(|origin| given.to_beat.is_none() || !matches!(origin, Step::ToBeat(..)));
-        bound.origins.push(Step::Amended(self.phrase_with_names(change)?.to_string()));
+        bound.origins.push(Step::Amended(self.phrase_with_names(change)?.in_words()));
         Ok(bound)
     }
 
@@ -130,27 +141,38 @@ impl Campaign<'_> {
         self.record(new)
     }
 
-    /// Takes back a check that a new entry will stand in for, and the checks that it stood in for.
+    /// Takes back a check that a new entry will stand in for, with its earlier steps and the checks that it stood in for.
     fn replace(&mut self, entry: &Entry) -> Result<Vec<u64>> {
-        if entry.kind.continues() {
-            refuse!(
-                BadInput,
-                "entry {} is a later step of a procedure, and a change would reach back into the earlier ones; \
-                `undo` it instead",
-                entry.id
-            );
-        }
-        let (voids, mut earlier) = (self.take_back(entry, entry.id)?, entry.clone());
-        while let Some(id) = earlier.replaces() {
+        let (mut voids, mut earlier) = (self.take_back(entry, entry.id)?, entry.clone());
+        while let Some(id) = earlier.of.filter(|_| earlier.kind.continues() || earlier.replaces().is_some()) {
             earlier = self.entry(id)?;
-            self.take_back(&earlier, entry.id)?;
+            self.refuse_changes_since(&earlier)?;
+            let was_standing = !self.is_void(id)?;
+            voids.extend(self.take_back(&earlier, entry.id)?.into_iter().filter(|_| was_standing));
         }
         entry.reads.iter().filter(|key| **key != Key::Clock).for_each(|key| self.depend_on(key));
         // The request that it answered stays answered.
-        for Changed(key, _, after) in earlier.changes.into_iter().filter(|change| matches!(change.0, Key::Asked(_))) {
+        for Changed(key, _, after) in
+            earlier.changes.into_iter().filter(|change| matches!(change.0, Key::Asked(_) | Key::Shared(_)))
+        {
             self.put_or_clear(key, after)?;
         }
         Ok(voids)
+    }
+
+    /// Other entries may lie between the steps of a procedure.
+    fn refuse_changes_since(&self, step: &Entry) -> Result<()> {
+        for Changed(key, _, after) in step.changes.iter().filter(|change| change.0.is_fact()) {
+            if self.peek::<Fact>(key)?.map(Held::from) != *after {
+                let label = quoted(&self.label(key)?);
+                refuse!(
+                    BadInput,
+                    "{label} has changed since entry {}, an earlier step; `undo` this step instead",
+                    step.id
+                );
+            }
+        }
+        Ok(())
     }
 
     fn play_again(
@@ -161,9 +183,10 @@ impl Campaign<'_> {
         voids: Vec<u64>,
         dice: &mut ReplayDice,
     ) -> Result<Entry> {
-        let (throws, stage) = (self.throws_up_to(entry.id)?, entry.check.as_ref().map_or(0, |check| check.stage));
-        let resume = Resume { throws, stage, clock: Some(entry.clock), ..Resume::default() };
-        let mut new =
+        let (stage, stop) = entry.check.as_ref().map_or((0, false), |check| (check.stage, check.stopped));
+        let (throws, stop) = (self.throws_up_to(entry.id)?, stop || entry.kind == EntryKind::Stop);
+        let resume = Resume { throws, stage, stop, clock: Some(entry.clock), ..Resume::default() };
+        let (mut new, _) =
             self.check_entry(kind, self.book.rule(bound.rule_name())?, bound, resume, dice).map_err(|refusal| {
                 // A check that is played again cannot be forced.
                 if refusal.mends().contains(&Mend::Force) { refusal.with_mends(vec![]) } else { refusal }
@@ -186,7 +209,7 @@ impl Campaign<'_> {
         }
         for effect in check.unseen.iter().filter(|effect| effect.hidden == with_numbers) {
             self.edit(&effect.key, &effect.edit, None, Audience::Players, Fit::Stop)?;
-            self.catch_up_quietly(&effect.key)?;
+            self.catch_up_quietly(&effect.key, None)?;
         }
         let voids = entry.told.iter().map(|told| told.number).chain(revealed.told.iter().copied()).collect();
         revealed.told.push(self.ledger.last_told()? + 1);

@@ -22,7 +22,7 @@ impl Campaign<'_> {
         }
         let (mut line, mut characters) = (format!("{}: {text}", kind_of_note(secret)), vec![]);
         if let Some(about) = on.map(|on| self.part(KeyKind::Either, on)).transpose()? {
-            let id = self.ledger.last_entry()? + 1;
+            let id = self.next_entry()?;
             let fact = Fact { value: Value::Text(text.into()), known: secret.then(Box::default), ..Fact::default() };
             line = self.note_in_words(&about, &fact)?;
             let key = Key::Note(about, id);

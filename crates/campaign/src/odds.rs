@@ -7,7 +7,7 @@ use rollbook_engine::study::Subject;
 use rollbook_engine::{Book, Inputs, Odds, Result, Rule, Step, Value, odds};
 use smol_str::SmolStr;
 
-use crate::binding::Casting;
+use crate::casting::Casting;
 use crate::resolver::Asker;
 use crate::stored::BoundCheck;
 use crate::{Attempt, Campaign, Who};
@@ -73,6 +73,8 @@ impl CheckOdds {
         let mut subject = swept(rule, &self.given, self.searched.as_deref())?;
         let axes: Vec<_> = subject.axes().iter().map(|axis| axis.name.clone()).collect();
         subject.title = self.first.heading();
+        let left_out = self.first.origins.iter().filter(|step| matches!(step, Step::LeftOut(..)));
+        subject.notes.extend(left_out.map(Step::words));
         subject.notes.extend(self.shared_look_ups().map(|step| step.words()));
         subject.answer_with(move |cell, work| self.odds_at(rule, &axes, cell, work));
         Ok(subject)

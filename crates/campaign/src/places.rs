@@ -8,9 +8,8 @@ use rollbook_engine::{Error, ErrorKind, Result, Value, refuse};
 use smol_str::SmolStr;
 
 use crate::binding::subject;
-use crate::fact::Fit;
 use crate::memory::Audience;
-use crate::reader::field_name;
+use crate::reader::{Reader, Version, field_name, or_null};
 use crate::stored::{Change, Edit, Fact, Key, Part};
 use crate::{Campaign, Family};
 
@@ -26,6 +25,8 @@ impl<'a> Campaign<'a> {
 
     pub fn known_place(&self, id: u32, typed: &str) -> Option<(Key, &'a Input)> {
         let (name, sheet) = (field_name(typed), self.sheet);
+        let is_declared = sheet.fields.contains_key(&name) || sheet.memories.contains_key(&name);
+        let name = sheet.field_names.get(&name).filter(|_| !is_declared).cloned().unwrap_or(name);
         let field = match name.split_once('.') {
             Some((family, own)) => sheet.fields.get(family).filter(|field| field.per_subject && subject(own).is_ok()),
             None => sheet.fields.get(&name),
@@ -80,11 +81,21 @@ impl<'a> Campaign<'a> {
             {
                 Ok(())
             }
-            (key @ Key::Field(..), _) => {
-                self.edit(&key, &Edit::lasting(Change::Set, value), None, Audience::Everyone, Fit::Refuse).map(drop)
-            }
-            (key, _) => self.overrule(&key, value, None, Audience::Everyone).map(drop),
+            (key, _) => self.overrule(&key, Edit::lasting(Change::Set, value), None, Audience::Everyone),
         }
+    }
+
+    /// Says so if this field bears on nothing until another is set.
+    pub fn what_it_lacks(&self, key: &Key) -> Result<Option<String>> {
+        let Key::Field(id, name) = key else { return Ok(None) };
+        let (family, subject) = name.split_at(name.find('.').unwrap_or(name.len()));
+        let Some(needed) = self.sheet.fields.get(family).and_then(|field| field.needs.as_ref()) else {
+            return Ok(None);
+        };
+        let needed = format!("{needed}{}", if self.sheet.fields[needed].per_subject { subject } else { "" });
+        let value = |name: &str| or_null(Reader::glancing(self, Version::Truth).field(*id, name));
+        let is_idle = !value(name)?.is_nothing() && value(&needed)?.is_null();
+        is_idle.then(|| Ok(format!("{} bears on nothing until `{needed}` is set too", self.label(key)?))).transpose()
     }
 
     /// The lasting value of each field that has been given one.

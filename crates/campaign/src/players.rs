@@ -5,6 +5,7 @@ use rollbook_engine::{Result, Role, limits, odds, refuse};
 use serde::Serialize;
 use smol_str::SmolStr;
 
+use crate::casting::Casting;
 use crate::reader::field_name;
 use crate::resolver::Asker;
 use crate::stored::{Character, Entry, Key, Visibility};
@@ -52,7 +53,7 @@ pub struct SkillButton {
     pub blind: bool,
 }
 
-impl Campaign<'_> {
+impl<'a> Campaign<'a> {
     /// The entry that last asked this character for a roll or, with `paused`, left their procedure waiting.
     pub fn waiting_since(&self, character: u32, paused: bool) -> Result<u64> {
         let key = if paused { Key::Paused(character) } else { Key::Asked(character) };
@@ -96,13 +97,16 @@ impl Campaign<'_> {
 
     fn as_asked(&self, character: &Character, attempt: &Attempt) -> Asked {
         let blind = attempt.how.visibility != Some(Visibility::Open);
-        let Ok((rule, bound)) = self.bind(std::slice::from_ref(character), attempt, Asker::ForPlayersEyes) else {
+        let bind = |casting: Casting<'a>| {
+            Ok((casting.rule, self.bind_with(&casting, &casting.given.inputs, Asker::ForPlayersEyes)?))
+        };
+        let Ok((rule, bound)) = self.casting_of_asked(character, attempt).and_then(bind) else {
             return Asked { title: titled(&attempt.skill).collect(), dice: None, chance: None, blind };
         };
         let frame = bound.frame(rule, &bound.inputs).ok().filter(|_| bound.hidden.is_empty());
         let odds = frame.and_then(|frame| odds::of_rule(rule, &frame, limits::QUICK_ODDS_WORK).ok());
         Asked {
-            title: if blind { rule.title.to_string() } else { bound.task() },
+            title: if blind { bound.title.to_string() } else { bound.task() },
             dice: bound.rehearse(rule).ok().flatten(),
             chance: odds.and_then(|odds| Some((odds.success?, odds.error_bound))),
             blind,
@@ -129,16 +133,20 @@ impl Campaign<'_> {
         skill: SmolStr,
         subject: Option<SmolStr>,
     ) -> Option<SkillButton> {
-        let (rule, _) = self.skill(actor, &skill).ok()?;
+        let attempt = Attempt { how: Manner { force: true, ..Manner::default() }, ..Attempt::of(&skill) };
+        let rule = match (self.meant(actor, &attempt, true), &subject) {
+            (Ok(meant), Some(_)) => meant.rule,
+            // A name that leads elsewhere would give that rule a second button.
+            (Ok(meant), None) if meant.rule.name() != skill => return None,
+            _ => self.book.find_rule(&skill).ok()??,
+        };
         let rank = rule.input_for(Role::Rank)?;
-        if rule.retired.is_some() || subject.is_some() && rule.name() == skill {
+        if rule.retired.is_some()
+            || matches!(rule.at_table.left_to, Some((_, None)))
+            || subject.is_some() && rule.name() == skill
+        {
             return None;
         }
-        let attempt = Attempt {
-            skill: skill.to_string(),
-            how: Manner { force: true, ..Manner::default() },
-            ..Attempt::default()
-        };
         let ready = self
             .volunteered(actor, &attempt, true)
             .ok()

@@ -1,9 +1,9 @@
 use rollbook_engine::play::Throw;
 use rollbook_engine::wording::listed;
-use rollbook_engine::{Result, refuse};
+use rollbook_engine::{ErrorKind, Result, refuse};
 
-use crate::check::Resume;
-use crate::stored::{BoundCheck, Entry, EntryKind, Key};
+use crate::check::{Resume, Spent};
+use crate::stored::{BoundCheck, CheckRecord, Entry, EntryKind, Key};
 use crate::{Campaign, Family, Logged, ReplayDice, Who};
 
 impl Campaign<'_> {
@@ -13,18 +13,49 @@ impl Campaign<'_> {
     }
 
     /// Takes a paused procedure one step on, or with `whole` to its end.
-    pub fn again(&mut self, who: Option<&Who>, whole: bool, dice: &mut ReplayDice) -> Result<Logged> {
+    pub fn again(&mut self, who: Option<&Who>, whole: bool, dice: &mut ReplayDice) -> Result<Vec<Logged>> {
         self.go_on(EntryKind::Again, who, whole, dice)
     }
 
-    pub fn stop(&mut self, who: Option<&Who>, dice: &mut ReplayDice) -> Result<Logged> {
+    pub fn stop(&mut self, who: Option<&Who>, dice: &mut ReplayDice) -> Result<Vec<Logged>> {
         self.go_on(EntryKind::Stop, who, false, dice)
     }
 
-    fn go_on(&mut self, kind: EntryKind, who: Option<&Who>, whole: bool, dice: &mut ReplayDice) -> Result<Logged> {
+    /// Ends every paused procedure as `stop` would, since its encounter is over.
+    pub(crate) fn stop_all(&mut self, dice: &mut ReplayDice) -> Result<Vec<CheckRecord>> {
+        let (mut waiting, mut stopped) = (self.waiting()?, Vec::new());
+        waiting.sort_by_key(|(_, check)| check.bound.actors[0].id);
+        for (earlier, check) in waiting {
+            self.clear(Key::Paused(check.bound.actors[0].id))?;
+            let resume = Resume { eager: false, ..self.resuming(earlier, &check, true)? };
+            // A book that has changed since may no longer fit the procedure, which must not hold up the clock.
+            match self
+                .book
+                .rule(check.bound.rule_name())
+                .and_then(|rule| self.resolve(rule, check.bound, &resume, dice))
+            {
+                Ok((record, _)) => stopped.push(record),
+                Err(fault) if matches!(fault.kind(), ErrorKind::System | ErrorKind::FaceOwed) => return Err(fault),
+                Err(refusal) => {
+                    self.asides.push(format!("The procedure of entry {earlier} is dropped: {}", refusal.cause()))
+                }
+            }
+        }
+        Ok(stopped)
+    }
+
+    fn waiting(&self) -> Result<Vec<(u64, CheckRecord)>> {
+        Ok(self.paused()?.into_iter().filter_map(|entry| Some((entry.id, *entry.check?))).collect())
+    }
+
+    fn resuming(&self, earlier: u64, check: &CheckRecord, stop: bool) -> Result<Resume> {
+        let (throws, stage) = (self.throws_up_to(earlier)?, check.stage + usize::from(!stop));
+        Ok(Resume { throws, stage, stop, continues: true, eager: true, clock: None })
+    }
+
+    fn go_on(&mut self, kind: EntryKind, who: Option<&Who>, whole: bool, dice: &mut ReplayDice) -> Result<Vec<Logged>> {
         let actor = who.map(|who| self.one(who)).transpose()?;
-        let mut waiting: Vec<_> =
-            self.paused()?.into_iter().filter_map(|entry| Some((entry.id, *entry.check?))).collect();
+        let mut waiting = self.waiting()?;
         waiting.retain(|(_, check)| actor.as_ref().is_none_or(|actor| check.bound.actors[0].id == actor.id));
         let (earlier, check) = match (waiting.len(), actor) {
             (1, _) => waiting.remove(0),
@@ -37,12 +68,12 @@ impl Campaign<'_> {
             }
         };
         self.depend_on(&Key::Paused(check.bound.actors[0].id));
-        let (rule, stop) = (self.book.rule(check.bound.rule_name())?, kind == EntryKind::Stop);
-        let (throws, stage) = (self.throws_up_to(earlier)?, check.stage + usize::from(!stop));
-        let resume = Resume { throws, stage, stop, continues: true, eager: true, clock: None };
-        let entry = self.check_entry(kind, rule, BoundCheck { whole, ..check.bound }, resume, dice)?;
-        dice.refuse_spare_faces()?;
-        self.record(Entry { of: Some(earlier), ..entry })
+        let (rule, resume) =
+            (self.book.rule(check.bound.rule_name())?, self.resuming(earlier, &check, kind == EntryKind::Stop)?);
+        let (entry, aftermath) = self.check_entry(kind, rule, BoundCheck { whole, ..check.bound }, resume, dice)?;
+        let mut spent = Spent::default();
+        let logged = self.record_check(Entry { of: Some(earlier), ..entry }, &aftermath, &mut spent)?;
+        self.finish_checks(vec![logged], spent, dice)
     }
 
     /// Every throw of a procedure, from its first entry to this one.

@@ -1,5 +1,7 @@
 use rollbook_engine::play::Throw;
-use rollbook_engine::{DiceSource, Error, ErrorKind, Face, Generator, HandThrown, Mend, Pool, Result, Wanted};
+use rollbook_engine::{DiceSource, Error, ErrorKind, Face, Generator, HandThrown, Inputs, Mend, Pool, Result, Wanted};
+
+use crate::stored::Shared;
 
 /// A campaign's dice. It gives the throws of an earlier entry again, then new ones, and keeps them all.
 pub struct ReplayDice<'a> {
@@ -11,15 +13,37 @@ pub struct ReplayDice<'a> {
     pub(crate) anew: bool,
     earlier: Vec<Throw>,
     pub(crate) thrown: Vec<Throw>,
+    /// What stands for every actor of the group that is being played.
+    pub(crate) shared: Shared,
+    /// The places among `thrown` of the throws that are shared.
+    shared_places: Vec<usize>,
     next_is_own: bool,
+    next_is_shared: bool,
+    /// The shared throw that the one under way copies.
+    copied: Option<usize>,
     /// Whether the throw under way has the same dice as the earlier one in its place.
     fits: bool,
 }
 
 impl<'a> ReplayDice<'a> {
     pub fn new(generator: Generator, faces: Option<&'a [i64]>) -> Self {
-        let (hand, earlier, thrown) = (faces.map(HandThrown::new), vec![], vec![]);
-        Self { generator, hand, own_only: false, anew: false, earlier, thrown, next_is_own: false, fits: false }
+        let (own_only, anew, earlier, thrown, shared, shared_places, next_is_own, next_is_shared, copied, fits) =
+            Default::default();
+        let hand = faces.map(HandThrown::new);
+        Self {
+            generator,
+            hand,
+            own_only,
+            anew,
+            earlier,
+            thrown,
+            shared,
+            shared_places,
+            next_is_own,
+            next_is_shared,
+            copied,
+            fits,
+        }
     }
 
     /// The faces are for the actor's own dice only.
@@ -42,7 +66,16 @@ impl<'a> ReplayDice<'a> {
     }
 
     pub(crate) fn begin(&mut self, earlier: Vec<Throw>) {
-        (self.earlier, self.thrown) = (earlier, vec![]);
+        (self.earlier, self.thrown, self.shared_places) = (earlier, vec![], vec![]);
+    }
+
+    /// Keeps what the other side has thrown for the first time, and what it had on record, for the next actor.
+    pub(crate) fn share(&mut self, inputs: Inputs) {
+        let new = self.shared_places.iter().skip(self.shared.throws.len()).filter_map(|&place| self.thrown.get(place));
+        self.shared.throws.extend(new.cloned().collect::<Vec<_>>());
+        if self.shared.inputs.is_empty() {
+            self.shared.inputs = inputs;
+        }
     }
 
     pub(crate) fn has_faces_left(&self) -> bool {
@@ -55,19 +88,26 @@ impl<'a> ReplayDice<'a> {
 
     /// The earlier throw that the one at this place repeats.
     fn repeated(&self, place: usize) -> Option<&Throw> {
-        self.earlier.get(place).filter(|_| self.fits || !self.anew)
+        self.earlier
+            .get(place)
+            .filter(|_| self.fits || !self.anew)
+            .or(self.copied.map(|turn| &self.shared.throws[turn]))
     }
 }
 
 impl DiceSource for ReplayDice<'_> {
-    fn next_is_own(&mut self, own: bool) {
-        self.next_is_own = own;
+    fn next_belongs(&mut self, own: bool, shared: bool) {
+        (self.next_is_own, self.next_is_shared) = (own, shared);
     }
 
     fn next_throw(&mut self, pool: &Pool, _: Option<&str>) {
         let (place, own) = (self.thrown.len(), self.next_is_own);
         self.fits = self.earlier.get(place).is_some_and(|earlier| earlier.picked_up() == pool.picked_up());
         let is_given = self.hand.is_some() && (own || !self.own_only);
+        let is_same =
+            |&turn: &usize| self.shared.throws.get(turn).is_some_and(|own| own.picked_up() == pool.picked_up());
+        self.copied = self.next_is_shared.then_some(self.shared_places.len()).filter(is_same);
+        self.shared_places.extend(self.next_is_shared.then_some(place));
         let by_hand = self.repeated(place).map_or(is_given, |earlier| earlier.by_hand);
         self.thrown.push(Throw { dice: pool.to_string(), own, by_hand, ..Throw::default() });
     }
@@ -76,10 +116,12 @@ impl DiceSource for ReplayDice<'_> {
         let place = self.thrown.len() - 1;
         let throw = &self.thrown[place];
         let face = match self.repeated(place) {
-            Some(earlier) => match earlier.faces.get(throw.faces.len()).filter(|_| self.fits) {
-                Some(face) => face.face.into(),
-                None => return Err(other_dice(earlier, throw)),
-            },
+            Some(earlier) => {
+                match earlier.faces.get(throw.faces.len()).filter(|_| self.fits || self.copied.is_some()) {
+                    Some(face) => face.face.into(),
+                    None => return Err(other_dice(earlier, throw)),
+                }
+            }
             None => match &mut self.hand {
                 Some(hand) if throw.by_hand => hand.face(wanted)?,
                 _ => self.generator.face(wanted)?,

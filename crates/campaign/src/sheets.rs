@@ -2,16 +2,15 @@
 
 use rollbook_engine::program::Input;
 use rollbook_engine::value::exact::from_printed;
-use rollbook_engine::wording::{is_plain, quoted, signed_number};
+use rollbook_engine::value::{Operator, negate};
+use rollbook_engine::wording::{is_plain, named_value, quoted, signed_number};
 use rollbook_engine::{Kind, Named, Result, Value, refuse};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::binding::ids;
 use crate::characters::PARTY;
-use crate::fact::Fit;
 use crate::memory::Audience;
-use crate::reader::field_name;
-use crate::stored::{Change, Character, Edit, EntryKind, Key};
+use crate::reader::{Reader, Version};
+use crate::stored::{Change, Character, Edit, EntryKind, Fact, Key};
 use crate::{Campaign, Logged, Who, matched};
 
 const NAME_LETTERS: usize = 100;
@@ -41,25 +40,28 @@ impl Campaign<'_> {
     pub fn add(&mut self, name: &str, npc: bool, fields: &Named<Value>) -> Result<Logged> {
         let id = self.ledger.last_character()? + 1;
         let character = self.enrol(id, name, npc)?;
-        self.fill(id, fields)?;
-        self.record_lines(EntryKind::Add, self.joining(&[character], fields), vec![id])
+        let filled = self.fill(id, fields)?;
+        self.record_lines(EntryKind::Add, self.joining(&[character], &filled)?, vec![id])
     }
 
-    /// What an entry says of newcomers who all have these fields.
-    pub(crate) fn joining(&self, newcomers: &[Character], fields: &Named<Value>) -> Vec<String> {
+    /// What an entry says of newcomers whose sheets are alike. `filled` holds the keys of one of those.
+    pub(crate) fn joining(&self, newcomers: &[Character], filled: &[Key]) -> Result<Vec<String>> {
         let news = match newcomers {
             [only] => format!("{} joins {}", only.name, if only.npc { "as an NPC" } else { "the party" }),
             [first, ..] => {
                 format!("{} characters join {}", newcomers.len(), if first.npc { "as NPCs" } else { "the party" })
             }
-            [] => return vec![],
+            [] => return Ok(vec![]),
         };
-        let in_full = |typed| match self.place(newcomers[0].id, typed) {
-            Ok((Key::Field(_, name) | Key::Memory(name, _), _)) => name,
-            _ => field_name(typed),
-        };
-        let given: Vec<_> = fields.iter().map(|(name, value)| format!("{}={value}", in_full(name))).collect();
-        [news].into_iter().chain((!given.is_empty()).then(|| given.join("  "))).collect()
+        let (mut given, mut remarks) = (Vec::new(), Vec::new());
+        for key in filled {
+            if let (Key::Field(_, name) | Key::Memory(name, _), Some(declared)) = (key, self.declared(key)?) {
+                let value = self.peek::<Fact>(key)?.unwrap_or_default().current(&declared, None);
+                given.push(named_value(name, &self.with_names(value)?));
+                remarks.extend(self.what_it_lacks(key)?);
+            }
+        }
+        Ok([news].into_iter().chain((!given.is_empty()).then(|| given.join(", "))).chain(remarks).collect())
     }
 
     /// Takes a name for a character.
@@ -81,54 +83,67 @@ impl Campaign<'_> {
     /// Each name is a field's, or that of a memory of this character alone. With `+` or `-` after it, the value is
     /// added or taken away. An empty value clears it.
     pub fn set(&mut self, who: &Who, fields: &Named<Value>) -> Result<Logged> {
-        let (group, mut lines) = (self.group(who)?, Vec::new());
+        let (group, mut lines, mut keys) = (self.group(who)?, Vec::new(), Vec::new());
         for one in &group {
-            lines.extend(self.fill(one.id, fields)?);
+            for key in self.fill(one.id, fields)? {
+                lines.push(self.state_of(&key)?);
+                keys.push(key);
+            }
         }
         if lines.is_empty() {
             refuse!(MissingInput, "say what to set, as FIELD=VALUE");
         }
-        self.record_lines(EntryKind::Set, lines, ids(&group))
+        lines.extend(keys.iter().filter_map(|key| self.what_it_lacks(key).transpose()).collect::<Result<Vec<_>>>()?);
+        self.record_overruled(EntryKind::Set, lines, &keys)
     }
 
-    pub(crate) fn fill(&mut self, id: u32, fields: &Named<Value>) -> Result<Vec<String>> {
-        let (mut lines, mut seen) = (Vec::new(), Vec::new());
+    /// Gives the key that each field changed.
+    pub(crate) fn fill(&mut self, id: u32, fields: &Named<Value>) -> Result<Vec<Key>> {
+        let (mut keys, mut seen) = (Vec::new(), Vec::new());
         for (typed, value) in fields.iter() {
             let name = typed.trim_end_matches(['+', '-']);
             if name.eq_ignore_ascii_case("npc") {
-                lines.push(self.change_side(id, value)?);
+                keys.push(self.change_side(id, value)?);
                 continue;
             }
             let (key, input) = self.place(id, name)?;
             if seen.contains(&key) {
                 refuse!(BadInput, "{} is given twice; give it once", quoted(name));
             }
+            seen.push(key.clone());
             let is_empty = value.is_null() || value.as_str().is_some_and(|text| text.trim().is_empty());
             let value = self.with_characters(input, value, &[])?;
-            lines.push(match &typed[name.len()..] {
-                "" if is_empty => self.overrule(&key, Value::Null, None, Audience::Everyone)?,
-                "" => self.overrule(&key, input.accept(&value)?, None, Audience::Everyone)?,
+            let (key, edit) = match &typed[name.len()..] {
+                "" => (key, Edit::lasting(Change::Set, if is_empty { Value::Null } else { input.accept(&value)? })),
                 sign => {
                     let amount = from_printed(value.as_str().and_then(Value::parse_number).unwrap_or(value));
                     if matches!(input.kind, Kind::Number { .. }) && amount.ratio().is_err() {
                         let amount = quoted(&amount.to_string());
                         refuse!(BadInput, "`{typed}=` takes a number such as 2 or 0.5, and not {amount}");
                     }
-                    let edit = Edit::lasting(if sign == "+" { Change::Add } else { Change::Subtract }, amount);
-                    self.edit(&key, &edit, None, Audience::Everyone, Fit::Refuse)?;
-                    self.state_of(&key)?
+                    self.gain_or_loss(key, sign == "+", amount)?
                 }
-            });
-            seen.push(key);
+            };
+            self.overrule(&key, edit, None, Audience::Everyone)?;
+            keys.push(key);
         }
-        Ok(lines)
+        Ok(keys)
     }
 
-    fn change_side(&mut self, id: u32, npc: &Value) -> Result<String> {
+    /// Where another field counts this one's losses, a loss adds to that, and a gain takes from it as far as 0.
+    fn gain_or_loss(&self, key: Key, is_gain: bool, amount: Value) -> Result<(Key, Edit)> {
+        let losses = if let Key::Field(_, name) = &key { self.sheet.fields.get(name) } else { None };
+        let (Some(losses), Some(id)) = (losses.and_then(|field| field.lost_to.clone()), key.owner()) else {
+            return Ok((key, Edit::lasting(if is_gain { Change::Add } else { Change::Subtract }, amount)));
+        };
+        let gain = if is_gain { amount } else { negate(&amount)? };
+        let regained = Operator::Min.apply(&gain, &Reader::new(self, Version::Truth).field(id, &losses)?)?;
+        Ok((Key::Field(id, losses), Edit::lasting(Change::Subtract, regained)))
+    }
+
+    fn change_side(&mut self, id: u32, npc: &Value) -> Result<Key> {
         let npc = Input::new("npc".into(), 0, Kind::Flag).accept(npc)?.holds();
-        let name = self.name_of(id)?;
-        self.enrol(id, &name, npc)?;
-        Ok(format!("{name} is {}", if npc { "an NPC" } else { "one of the party" }))
+        self.enrol(id, &self.name_of(id)?, npc).map(|_| Key::Character(id))
     }
 
     pub fn rename(&mut self, who: &Who, name: &str) -> Result<Logged> {

@@ -37,6 +37,9 @@ pub struct Told {
     pub takes_back: bool,
     #[serde(skip)]
     pub is_note: bool,
+    /// Whether it is plain dice.
+    #[serde(skip)]
+    pub is_roll: bool,
     /// When they were told it, in seconds since 1970.
     #[serde(skip)]
     pub time: u64,
@@ -76,6 +79,18 @@ impl Told {
         let title = format!("{}: {}", listed(check.bound.actors.iter().map(|one| &one.name), "and"), check.bound.title);
         let headline = Headline::Sentence("Only the game master saw how it went.".to_owned());
         Self::of(Explanation { title, steps: vec![], headline }, check)
+    }
+
+    fn plain_dice(entry: &Entry) -> Self {
+        let (total, success) =
+            entry.roll.as_ref().map_or((Value::Null, None), |roll| (roll.total.into(), roll.success));
+        let (result, steps) = entry
+            .lines
+            .get(1..)
+            .and_then(<[_]>::split_last)
+            .map(|(last, steps)| (last.clone(), steps.to_vec()))
+            .unwrap_or_default();
+        Self { title: entry.title(), steps, result, total, success, is_roll: true, ..Self::default() }
     }
 
     fn wait(entry: &Entry) -> Self {
@@ -131,6 +146,7 @@ impl Campaign<'_> {
                 check(*id, |check| Told::of(check.in_full(), check).with_outcome(check, check.total.clone()))?
             }
             Tells::Wait => Told::wait(entry),
+            Tells::Roll => Told::plain_dice(entry),
             Tells::Note => Told { title: entry.title(), is_note: true, ..Told::default() },
             Tells::Again(first) => {
                 let is_first = |own: &Entry| !matches!(own.told, Some(Telling { tells: Tells::Again(_), .. }));

@@ -8,12 +8,12 @@ use serde::Serialize;
 use smol_str::SmolStr;
 
 use crate::campaign::all_opened;
-use crate::reader::Reader;
+use crate::reader::{Reader, Version};
 use crate::stored::{Character, Fact, Key};
-use crate::{AskedRoll, Campaign, Family, GroupView, Logged};
+use crate::{AskedRoll, Campaign, Family, GroupView, Logged, OpenOffer};
 
-/// How many timers an overview lists.
-const TIMERS: usize = 12;
+/// How many timers an overview lists, and how many other memories.
+const LISTED: usize = 40;
 
 #[derive(Debug, Serialize)]
 pub struct Overview {
@@ -26,8 +26,18 @@ pub struct Overview {
     pub paused: Vec<Logged>,
     /// The rolls that players have yet to make.
     pub asked: Vec<AskedRoll>,
+    /// What `settle` would pay.
+    pub offers: Vec<OpenOffer>,
+    /// Such as "Bo is unconscious".
+    pub conditions: Vec<String>,
+    /// What the clock will do by itself, and to whom.
+    pub coming: Vec<String>,
     /// What ends or falls due next.
     pub timers: Vec<Remembered>,
+    /// What is remembered and has no timer.
+    pub lasting: Vec<Remembered>,
+    /// Whether more is remembered than these list.
+    pub has_more: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -42,6 +52,10 @@ pub struct SheetView {
     /// The fields that have been given a value of their own.
     pub set: Vec<SmolStr>,
     pub remembered: Vec<Remembered>,
+    /// Such as "Bo is unconscious".
+    pub conditions: Vec<String>,
+    /// What the clock will do to them by itself.
+    pub coming: Vec<String>,
 }
 
 #[derive(Debug, PartialEq, Serialize)]
@@ -62,6 +76,8 @@ pub struct Fields {
     pub fields: Vec<FieldDescription>,
     pub memories: Vec<MemoryDescription>,
     pub settings: Vec<InputDescription>,
+    /// The field that holds money.
+    pub purse: Option<SmolStr>,
     /// Whether the game has a rule for training.
     pub trains: bool,
     /// Whether it has a re-roll to spend.
@@ -116,6 +132,7 @@ impl Campaign<'_> {
             fields: self.sheet.fields.values().map(field).collect(),
             memories: self.sheet.memories.values().map(memory).collect(),
             settings: self.sheet.settings.iter().map(Input::describe).collect(),
+            purse: self.sheet.purse.clone(),
             trains: self.sheet.train.is_some(),
             rerolls: self.sheet.reroll.is_some(),
         }
@@ -126,6 +143,9 @@ impl Campaign<'_> {
             let usual = input.default_text.as_deref().map_or(Value::Null, Value::from);
             Ok((input.name.clone(), self.peek::<Exact>(&Key::Setting(input.name.clone()))?.map_or(usual, |own| own.0)))
         };
+        let (mut timers, mut lasting) = (self.ledger.due(i64::MAX, LISTED + 1)?, self.ledger.lasting(LISTED + 1)?);
+        let has_more = timers.len().max(lasting.len()) > LISTED;
+        [&mut timers, &mut lasting].into_iter().for_each(|facts| facts.truncate(LISTED));
         Ok(Overview {
             book: self.book.id().to_owned(),
             title: self.book.title().to_owned(),
@@ -135,7 +155,12 @@ impl Campaign<'_> {
             groups: self.named_groups()?,
             paused: self.paused()?.into_iter().map(|entry| self.logged(entry, false)).collect::<Result<_>>()?,
             asked: self.asked()?,
-            timers: self.remembered(all_opened(self.ledger.due(i64::MAX, TIMERS)?)?, false)?,
+            offers: self.open_offers()?,
+            conditions: self.conditions()?,
+            coming: self.coming(None, Version::Truth)?,
+            timers: self.remembered(all_opened(timers)?, false)?,
+            lasting: self.remembered(all_opened(lasting)?, false)?,
+            has_more,
         })
     }
 
@@ -165,15 +190,14 @@ impl Campaign<'_> {
     pub fn sheet_of(&self, character: &Character, as_known: bool) -> Result<SheetView> {
         let mut facts = self.ledger.about(character.id)?;
         facts.retain(|(key, _)| key.is_fact() && (!as_known || key.owner() == Some(character.id)));
-        let facts = all_opened::<Fact>(facts)?;
-        let (mut set, mut reader, mut sheet) = (Vec::new(), Reader::new(self), Named::default());
+        let (facts, version) = (all_opened::<Fact>(facts)?, Version::of(as_known));
+        let (mut set, mut reader, mut sheet) = (Vec::new(), Reader::glancing(self, version), Named::default());
         for (key, fact) in &facts {
             if let Key::Field(_, name) = key {
                 let fact = fact.clone();
                 set.extend((!if as_known { fact.into_known() } else { fact }.value.is_null()).then(|| name.clone()));
             }
         }
-        reader.as_known = as_known;
         for family in self.sheet.fields.keys() {
             let by_subject = set.iter().filter(|name| name.split_once('.').is_some_and(|(own, _)| own == family));
             for name in std::iter::once(family).chain(by_subject) {
@@ -190,6 +214,8 @@ impl Campaign<'_> {
             sheet,
             set,
             remembered: self.remembered(facts, as_known)?,
+            conditions: self.conditions_of(character.id, version)?,
+            coming: self.coming(Some(character.id), version)?,
         })
     }
 

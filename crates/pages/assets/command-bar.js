@@ -5,9 +5,10 @@ import { send } from "./table.js";
 
 export const line = find("#line", HTMLInputElement);
 const [list, preview] = [find("#completions", HTMLElement), find("#preview", HTMLElement)];
-const [seen, force, hand] = [
+const [seen, force, passes, hand] = [
   find("#seen", HTMLSelectElement),
   find("#force", HTMLInputElement),
+  find("#passes", HTMLInputElement),
   find("#hand", HTMLInputElement),
 ];
 
@@ -24,7 +25,7 @@ const state = { kept: "", chosen: -1, recalled: 0, refused: "" };
 
 /** What the bar holds. Until its line is edited, a check that was clicked goes as it was clicked. */
 function command() {
-  const usually = { ...JSON.parse(seen.value), force: force.checked };
+  const usually = { ...JSON.parse(seen.value), force: force.checked, wait: passes.checked };
   const isClicked = clicked.request && line.value === clicked.line;
   return isClicked ? { request: clicked.request, usually } : { line: line.value, usually };
 }
@@ -101,7 +102,7 @@ function accept(option) {
 /** @param {string} typed A line that has been carried out. Its answer stays in view. */
 function putAway(typed) {
   sent.unshift(typed);
-  [state.recalled, force.checked, state.refused] = [0, false, ""];
+  [state.recalled, force.checked, passes.checked, state.refused] = [0, false, false, ""];
   if (line.value !== typed) return;
   line.value = "";
   line.focus();

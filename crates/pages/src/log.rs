@@ -141,7 +141,7 @@ fn note(entry: &Logged) -> Markup {
         div.actions {
             span.number { "#" (entry.entry) }
             @if entry.kind.can_be_undone() { (button("Undo", "quiet", Request::Undo { entry: Some(entry.entry) })) }
-            @if entry.kind == EntryKind::Undo { (button("Redo", "quiet", Request::Redo { entry: Some(entry.entry) })) }
+            @if entry.kind == EntryKind::Undo { (button("Redo", "quiet redo", Request::Redo { entry: Some(entry.entry) })) }
         }
     }
 }
@@ -165,7 +165,10 @@ pub fn in_brief(entries: &[Logged]) -> Markup {
 /// An entry as players see it.
 pub fn told(told: &Told, void: bool) -> Markup {
     let (tone, body) = match &told.explanation {
-        None => ("note", html! { div.said { (told.title) @for roll in &told.steps { p.kept { (roll) } } } }),
+        None => (
+            "note",
+            html! { div.said { (told.title) @for step in &told.steps { p.kept { (step) } } b { (told.result) } } },
+        ),
         Some(explanation) => {
             let level = told.outcome.as_ref().and_then(|outcome| level(outcome, explanation));
             let tags = level.as_deref().into_iter().chain(told.by_hand.then_some("real dice"));

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 use rollbook_app::{Request, Span};
-use rollbook_campaign::{MemoryDescription, Remembered};
+use rollbook_campaign::{MemoryDescription, Remembered, SheetView};
 use rollbook_engine::Kind;
 use rollbook_engine::report::takes;
 
@@ -36,6 +36,16 @@ pub fn list(memories: &[Remembered]) -> Markup {
             @if memories.len() > LISTED { li.faint { "and more" } }
         }
     }
+}
+
+/// Conditions and events follow from a sheet, so there is nothing to forget of them.
+pub fn states(lines: &[String]) -> Markup {
+    html! { @if !lines.is_empty() { ul.memories { @for line in lines.iter().take(LISTED) { li { span { (line) } } } } } }
+}
+
+/// All that bears on a character's rolls, or will happen to them.
+pub fn of_character(view: &SheetView) -> Markup {
+    html! { (states(&view.conditions)) (list(&view.remembered)) (states(&view.coming)) }
 }
 
 /// Choosing a memory fetches its [`form`].

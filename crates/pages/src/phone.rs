@@ -33,6 +33,10 @@ pub fn page(view: &PlayerView, own: &Markup, told: &[Told], fields: &Fields, pla
                     @if can_undo { (button("Undo my last check", "", Request::Undo { entry: None })) }
                 }
             }
+            form.rename data-send=(message(Request::RollOpenly { expression: String::new() })) autocomplete="off" {
+                input name="/expression" placeholder="2d6+3" aria-label="Plain dice" required autocapitalize="off";
+                button { "Roll for all to see" }
+            }
             details data-part="luck" { summary { "Luck" } div {} }
             h2 { "At the table" }
             ol #log .log data-last=(last) {
@@ -68,7 +72,7 @@ pub fn standing(view: &PlayerView) -> Markup {
                 }
             }
             p.faint { (view.game) " · " (sentence_case(&view.clock)) }
-            (memories::list(&view.sheet.remembered))
+            (memories::of_character(&view.sheet))
         }
     }
 }

@@ -55,6 +55,9 @@ fn way_forward(mend: &Mend, call: &Call) -> Option<Markup> {
         }
         Mend::NameTarget => ("Against".to_owned(), "Go on".to_owned()),
         Mend::Wait { until, .. } => (String::new(), format!("Wait: it is free again {until}")),
+        Mend::NameSubject => ("On".to_owned(), "Go on".to_owned()),
+        Mend::PassTime { time } => (String::new(), format!("Wait: {time}")),
+        Mend::Forget { .. } => (String::new(), "Lift it".to_owned()),
         Mend::Force => (String::new(), "Allow it".to_owned()),
         Mend::RollAnew => (String::new(), "Roll anew".to_owned()),
         Mend::Undo { entry } => (String::new(), format!("Undo #{entry}")),
@@ -64,6 +67,7 @@ fn way_forward(mend: &Mend, call: &Call) -> Option<Markup> {
     let example = match mend {
         Mend::GiveInput { examples, .. } => examples.first().map(|example| format!("as in {example}")),
         Mend::SetField { example, .. } => Some(format!("as in {example}")),
+        Mend::NameSubject => Some("a thing or a topic".to_owned()),
         _ => Some("name or number".to_owned()),
     };
     let names = matches!(mend, Mend::NameTarget).then_some("names");

@@ -1,7 +1,7 @@
 //! The game master's screen.
 
 use maud::{Markup, html};
-use rollbook_app::{Manner, Request, Visibility, Who};
+use rollbook_app::{Manner, Request, Span, Visibility, Who};
 use rollbook_campaign::{Character, Fields, Logged, Overview, SkillButton};
 use rollbook_engine::RuleSummary;
 use rollbook_engine::wording::sentence_case;
@@ -13,6 +13,8 @@ use crate::{log, memories, skills};
 
 /// How many names are offered to click. Any other is a few letters away in the command bar.
 const NAMES: usize = 40;
+/// How many timers stand beside the log. The campaign's own list has the rest.
+const TIMERS: usize = 8;
 
 /// What the screen opens with.
 pub struct Opening<'a> {
@@ -99,6 +101,7 @@ fn command_bar(can_train: bool) -> Markup {
                     }
                 } }
                 label { input #hand type="checkbox"; " Real dice" }
+                label { input #passes type="checkbox"; " Its time passes" }
                 label { input #force type="checkbox"; " Overrule limits" }
             }
             div #preview aria-live="polite" {}
@@ -173,7 +176,8 @@ pub fn table(overview: &Overview) -> Markup {
         h2.clock { (sentence_case(&overview.clock)) }
         div.chips role="group" aria-label="Let time pass" {
             span.faint { "Wait" }
-            @for (label, time) in SPANS { (button(label, "chip", Request::Wait { time })) }
+            @for (label, time) in SPANS { (button(label, "chip", Request::wait(time))) }
+            (button("Morning", "chip", Request::wait(Span::MORNING)))
         }
         @for (entry, check) in overview.paused.iter().filter_map(|entry| Some((entry, entry.check.as_ref()?))) {
             div.waiting {
@@ -196,9 +200,17 @@ pub fn table(overview: &Overview) -> Markup {
                 }
             }
         }
-        @if !overview.timers.is_empty() {
+        @for offer in &overview.offers {
+            div.waiting {
+                p { (offer.text) }
+                (button("Settle", "main", Request::Settle { who: Some(offer.of.id.into()), force: false }))
+            }
+        }
+        (memories::states(&overview.conditions))
+        @if !overview.timers.is_empty() || !overview.coming.is_empty() {
             h3 { "Next on the clock" }
-            (memories::list(&overview.timers[..overview.timers.len().min(5)]))
+            (memories::states(&overview.coming))
+            (memories::list(&overview.timers[..overview.timers.len().min(TIMERS)]))
         }
     }
 }

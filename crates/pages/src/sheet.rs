@@ -93,9 +93,20 @@ pub fn for_game_master(view: &SheetView, all: &Fields) -> Markup {
     let change_side = Request::Set { who: who(), fields: Inputs::from_iter([("npc", !view.npc)]) };
     html! {
         h2 { (view.name) @if view.npc { " " span.tag { "NPC" } } }
-        (memories::list(&view.remembered))
+        (memories::of_character(view))
         (fields(who(), view, all))
         details data-fold="luck" data-part="luck" data-character=(view.id) { summary { "Luck" } div {} }
+        @if all.purse.is_some() {
+            @let give = Request::Give { from: who(), to: "".into(), amount: "".into(), field: None, force: false };
+            details data-fold="give" {
+                summary { "Give " (all.purse.as_deref().map(label_of).unwrap_or_default().to_lowercase()) }
+                form.rename data-send=(message(give)) autocomplete="off" {
+                    input name="/amount" size="6" inputmode="decimal" placeholder="amount" aria-label="Amount" required;
+                    input name="/to" list="names" placeholder="to whom" aria-label="To whom" required;
+                    button { "Give" }
+                }
+            }
+        }
         details data-fold="rename" {
             summary { "Rename" }
             form.rename data-send=(message(Request::Rename { who: who(), name: String::new() })) {

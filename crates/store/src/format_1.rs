@@ -186,6 +186,8 @@ impl Converter {
         operations.retain(|effect| effect.hidden || bound.visibility != Visibility::Open);
         let unseen = operations.into_iter().map(|own| Effect { edit: edit(own.edit, self.input_of(&own.key)), ..own });
         Ok(CheckRecord {
+            stopped: false,
+            offers: false,
             bound,
             outcome: answer.outcome,
             success: answer.success,
@@ -247,6 +249,7 @@ fn fact(old: Fact, input: Option<&Input>) -> Fact {
     Fact {
         value: exactly(old.value, input),
         by: old.by,
+        since: None,
         timed: old.timed.into_iter().map(|own| edit(own, input)).collect(),
         known: old.known.map(|known| Box::new(fact(*known, input))),
     }
@@ -257,7 +260,12 @@ fn edit(old: Edit, input: Option<&Input>) -> Edit {
 }
 
 fn attempt(OldAttempt { skill, words, subject, visibility, shown, force, whole }: OldAttempt) -> Attempt {
-    Attempt { skill, with: phrase(&words), how: Manner { subject, visibility, shown, force, whole } }
+    Attempt {
+        skill,
+        with: phrase(&words),
+        how: Manner { subject, visibility, shown, force, whole, wait: false },
+        asked_with: None,
+    }
 }
 
 /// Words that format 1 had already accepted, by the grammar that it had.

@@ -55,9 +55,14 @@ fn prefix(family: Family) -> Result<String> {
         Family::Paused => r#"{"paused":"#.to_owned(),
         Family::Asked => r#"{"asked":"#.to_owned(),
         Family::Fields(character) => format!(r#"{{"field":[{character},"#),
+        Family::Field(_) => r#"{"field":["#.to_owned(),
+        Family::Offers => r#"{"offer":"#.to_owned(),
         Family::Notes => r#"{"note":"#.to_owned(),
         Family::Memories => r#"{"memory":"#.to_owned(),
-        Family::Memory(name) => format!(r#"{{"memory":[{},"#, json(&name)?),
+        Family::Memory(name, first) => {
+            let first = first.iter().map(|part| Ok(json(part)? + ",")).collect::<Result<String>>()?;
+            format!(r#"{{"memory":[{},[{first}"#, json(&name)?)
+        }
     })
 }
 
@@ -132,10 +137,15 @@ impl Ledger for Sqlite<'_> {
         self.one::<String>("SELECT held FROM keys WHERE key = ?", [json(key)?])?.as_deref().map(parsed).transpose()
     }
 
+    fn has_used(&self, key: &Key) -> Result<bool> {
+        Ok(self.number("SELECT id FROM keys WHERE key = ?", [json(key)?])?.is_some())
+    }
+
     fn family(&self, family: Family, most: usize) -> Result<Vec<(Key, Held)>> {
-        let query = "SELECT key, held FROM keys WHERE key >= ?1 AND key < ?1 || char(1114111) AND held NOT NULL \
-            ORDER BY key LIMIT ?2";
-        self.keys(query, params![prefix(family)?, signed(most)])
+        let query = "SELECT key, held FROM keys WHERE key >= ?1 AND key < ?1 || char(1114111) AND instr(key, ?2) \
+            AND held NOT NULL ORDER BY key LIMIT ?3";
+        let ending = if let Family::Field(name) = family { json(&name)? + "]}" } else { "}".to_owned() };
+        self.keys(query, params![prefix(family)?, ending, signed(most)])
     }
 
     fn about(&self, character: u32) -> Result<Vec<(Key, Held)>> {
@@ -146,6 +156,12 @@ impl Ledger for Sqlite<'_> {
 
     fn due(&self, by: i64, most: usize) -> Result<Vec<(Key, Held)>> {
         self.keys("SELECT key, held FROM keys WHERE due <= ? ORDER BY due, key LIMIT ?", [by, signed(most)])
+    }
+
+    fn lasting(&self, most: usize) -> Result<Vec<(Key, Held)>> {
+        let query = "SELECT key, held FROM keys WHERE key >= ?1 AND key < ?1 || char(1114111) AND held NOT NULL \
+            AND +due IS NULL ORDER BY key LIMIT ?2";
+        self.keys(query, params![prefix(Family::Memories)?, signed(most)])
     }
 
     fn entry(&self, id: u64) -> Result<Option<Entry>> {

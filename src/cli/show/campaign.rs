@@ -5,7 +5,10 @@ use rollbook_app::reply::{
     SheetView,
 };
 use rollbook_engine::report::{number, percent, takes};
-use rollbook_engine::wording::{counted, listed, sentence_case};
+use rollbook_engine::wording::{counted, listed, named_value, sentence_case};
+
+/// A wait with more rolls than this tells each in one line.
+const ROLLS_IN_FULL: usize = 2;
 
 pub fn aside(text: &str) -> String {
     format!("{FAINT}{}{FAINT:#}", wrapped("", text).trim_end())
@@ -29,7 +32,8 @@ pub fn entry(entry: &Logged) -> String {
     let Some(check) = &entry.check else {
         let (first, rest) = entry.lines.split_first().map_or(("", &[][..]), |(first, rest)| (first, rest));
         let rest = rest.iter().map(|line| format!("\n  {}", plain(line)));
-        let rolls = entry.rolls.iter().map(|roll| format!("\n{}", self::check(roll, "")).replace('\n', "\n  "));
+        let roll = |roll| if entry.rolls.len() > ROLLS_IN_FULL { in_brief(roll) } else { self::check(roll, "") };
+        let rolls = entry.rolls.iter().map(|own| format!("\n{}", roll(own)).replace('\n', "\n  "));
         return format!("{STRONG}{}{STRONG:#}{label}{}", plain(first), rest.chain(rolls).collect::<String>());
     };
     let mut text = self::check(check, &label);
@@ -46,6 +50,11 @@ pub fn entry(entry: &Logged) -> String {
 fn check(check: &LoggedCheck, label: &str) -> String {
     let kept = check.kept.iter().map(|line| format!("\n  {FAINT}{}{FAINT:#}", plain(line)));
     super::explanation(&check.answer.explanation, check.answer.success, label) + &kept.collect::<String>()
+}
+
+fn in_brief(check: &LoggedCheck) -> String {
+    let total = if check.answer.total.is_null() { String::new() } else { format!(" ({})", check.answer.total) };
+    plain(&format!("{}{total}. {}", check.explanation.title, check.explanation.result()))
 }
 
 pub fn log_line(entry: &Logged) -> String {
@@ -82,7 +91,11 @@ pub fn memories(memories: &[Remembered]) -> String {
 }
 
 fn lines(memories: &[Remembered]) -> String {
-    memories.iter().map(|memory| wrapped("  ", &plain(&memory.text))).collect()
+    set_in(memories.iter().map(|memory| &memory.text))
+}
+
+fn set_in<'l>(lines: impl IntoIterator<Item = &'l String>) -> String {
+    lines.into_iter().map(|line| wrapped("  ", &plain(line))).collect()
 }
 
 pub fn overview(overview: &Overview) -> String {
@@ -91,21 +104,25 @@ pub fn overview(overview: &Overview) -> String {
             overview.characters.iter().filter(|one| one.npc == npc).map(|one| plain(&one.name)).collect();
         if names.is_empty() { String::new() } else { wrapped("  ", &names.join(", ")) }
     };
-    let settings: Vec<_> = overview.settings.iter().map(|(name, value)| format!("{name}={value}")).collect();
+    let settings: Vec<_> = overview.settings.iter().map(|(name, value)| named_value(name, value)).collect();
+    let more = if overview.has_more { aside("  `show --memories` lists the rest.") + "\n" } else { String::new() };
     let waiting: String = overview.paused.iter().map(|entry| log_line(entry) + "\n").collect();
     let asked =
         overview.asked.iter().map(|roll| wrapped("  ", &plain(&format!("{}: {}", roll.of.name, roll.check)))).collect();
     let group = |own: &GroupView| wrapped("  ", &plain(&format!("{}: {}", own.name, own.members.join(", "))));
     let sections = [
+        ("Waiting for `again` or `stop`", waiting),
+        ("Asked of players", asked),
+        ("To `settle`", set_in(overview.offers.iter().map(|offer| &offer.text))),
+        ("Conditions", set_in(&overview.conditions)),
+        ("Next on the clock", set_in(&overview.coming) + &lines(&overview.timers)),
+        ("Remembered", lines(&overview.lasting) + &more),
         ("Party", names(false)),
         ("NPCs", names(true)),
         ("Groups", overview.groups.iter().map(group).collect()),
-        ("Waiting for `again` or `stop`", waiting),
-        ("Asked of players", asked),
-        ("Next on the clock", lines(&overview.timers)),
     ];
     let settings =
-        if settings.is_empty() { String::new() } else { format!("  {FAINT}{}{FAINT:#}", settings.join(" ")) };
+        if settings.is_empty() { String::new() } else { format!("  {FAINT}{}{FAINT:#}", settings.join(", ")) };
     let heading = format!("{STRONG}{}{STRONG:#}, {}{settings}\n", overview.title, overview.clock);
     sections.iter().fold(heading, |text, (title, body)| text + &section(title, body))
 }
@@ -118,15 +135,17 @@ pub fn sheet(view: &SheetView, fields: &Fields) -> String {
             continue;
         };
         if view.set.iter().any(|set| set == name) || view.follows(name, fields) {
-            let shown = plain(&format!("{name}={value:#}"));
+            let shown = plain(&named_value(name, value));
             match rows.last_mut().filter(|row| row.0 == field.group) {
-                Some(row) => row.1 += &format!("  {shown}"),
+                Some(row) => row.1 += &format!(", {shown}"),
                 None => rows.push((field.group.to_string(), shown)),
             }
         }
     }
     let heading = format!("{STRONG}{}{STRONG:#}{}\n", plain(&view.name), if view.npc { " (NPC)" } else { "" });
-    heading + &columns(&rows) + &section("Remembered", &lines(&view.remembered))
+    let bearing = set_in(&view.conditions) + &lines(&view.remembered) + &set_in(&view.coming);
+    let gap = if bearing.is_empty() || rows.is_empty() { "" } else { "\n" };
+    heading + &bearing + gap + &columns(&rows)
 }
 
 pub fn fields(fields: &Fields) -> String {

@@ -26,11 +26,15 @@ pub enum Command {
     #[command(after_help = "Examples:
   rollbook roll 2d6+3
   rollbook roll '6x 4d6kh3' --seed 7
-  rollbook roll '1d20+5 >= 15' --dice 12")]
+  rollbook roll '1d20+5 >= 15' --dice 12
+  rollbook roll 2d6+3 --log")]
     Roll {
         /// Dice notation, such as 2d6+3
         #[arg(required = true, value_name = "EXPRESSION")]
         words: Vec<String>,
+        /// Put it in the campaign's log, for all to see
+        #[arg(long)]
+        log: bool,
         #[command(flatten)]
         dice: DiceArgs,
     },
@@ -102,13 +106,37 @@ pub enum Command {
         who: Option<String>,
     },
     /// Move the game clock, and hear what ends or falls due
-    #[command(after_help = "Examples:\n  rollbook wait 10m\n  rollbook wait 08:00\n  rollbook wait encounter")]
+    #[command(
+        after_help = "Examples:\n  rollbook wait 10m\n  rollbook wait morning\n  rollbook wait encounter\n  rollbook wait 2d --no-rest"
+    )]
     Wait {
         /// 10m, 4h, 3d, 2w, 4months, a time of day such as 8pm, or round, encounter, rest, morning, evening or tomorrow
         #[arg(required = true)]
         time: Vec<String>,
+        /// Nobody rests, as on a forced march
+        #[arg(long)]
+        no_rest: bool,
         #[command(flatten)]
         dice: DiceArgs,
+    },
+    /// Pay the price or the stake that a check came to
+    #[command(after_help = "Examples:\n  rollbook settle\n  rollbook settle ana")]
+    Settle {
+        /// Whose check; the latest unless given
+        who: Vec<String>,
+        /// Let a purse go under 0
+        #[arg(long)]
+        force: bool,
+    },
+    /// Move money, or another number, from one sheet to another
+    #[command(after_help = "Examples:\n  rollbook give bo ana 15\n  rollbook give bo party 2 food_days")]
+    Give {
+        /// Who gives, who gets, how much, and the field unless it is money
+        #[arg(required = true, value_name = "FROM TO AMOUNT [FIELD]")]
+        words: Vec<String>,
+        /// Let the giver go under 0
+        #[arg(long)]
+        force: bool,
     },
     /// Take back an entry with all its consequences
     #[command(after_help = "Examples:\n  rollbook undo\n  rollbook undo 12")]
@@ -308,6 +336,9 @@ pub struct MannerArgs {
     /// Run a procedure to its end, without pausing
     #[arg(long, help_heading = "In a campaign")]
     pub all: bool,
+    /// Also pass the time that it takes
+    #[arg(long, help_heading = "In a campaign")]
+    pub wait: bool,
 }
 
 impl Command {
@@ -323,7 +354,14 @@ impl MannerArgs {
     pub(super) fn read(&self) -> Manner {
         let seen = [(self.secret, Visibility::Secret), (self.blind, Visibility::Blind), (self.open, Visibility::Open)];
         let visibility = seen.into_iter().find(|choice| choice.0).map(|choice| choice.1);
-        Manner { subject: self.on.clone(), visibility, shown: self.show, force: self.force, whole: self.all }
+        Manner {
+            subject: self.on.clone(),
+            visibility,
+            shown: self.show,
+            force: self.force,
+            whole: self.all,
+            wait: self.wait,
+        }
     }
 
     /// Outside a campaign a procedure always runs to its end, and the other options would mean nothing.

@@ -1,5 +1,5 @@
 use clap::CommandFactory;
-use rollbook_campaign::{Campaign, Who, matched};
+use rollbook_campaign::{Attempt, Campaign, Who, matched};
 use rollbook_engine::program::Input;
 use rollbook_engine::wording::{as_typed, folded};
 use rollbook_engine::{Kind, Result};
@@ -51,7 +51,7 @@ pub(crate) fn complete(campaign: &Campaign, line: &str) -> Result<Completions> {
             sheet.fields.get(field.as_str()).map_or(vec![], |field| words_for(&field.input))
         }
         (["add" | "set", _, ..], None) => sheet.fields.keys().map(|name| format!("{name}=")).collect(),
-        ([_] | [.., "vs"] | ["remember" | "forget" | "group", ..], _) => names()?,
+        ([_] | [.., "vs"] | ["give", _] | ["remember" | "forget" | "group", ..], _) => names()?,
         (["check" | "odds" | "ask" | "train", who], _) => {
             let actor = campaign.group(&(*who).into()).ok().map(|group| group[0].id);
             let own = actor
@@ -60,14 +60,15 @@ pub(crate) fn complete(campaign: &Campaign, line: &str) -> Result<Completions> {
                 .into_iter()
                 .flatten()
                 .map(|own| own.subject.to_string());
-            campaign.book.rule_names().map(str::to_owned).chain(own).collect()
+            let words = campaign.book.words()?.into_iter().filter(|word| campaign.book.title_of(word).is_none());
+            campaign.book.rule_names().map(str::to_owned).chain(own).chain(words.map(String::from)).collect()
         }
         (["check" | "odds" | "ask", who, skill, ..], field) => {
             let rule = campaign
                 .group(&(*who).into())
-                .and_then(|group| campaign.skill(&group[0], skill))
+                .and_then(|group| campaign.meant(&group[0], &Attempt::of(skill), false))
                 .ok()
-                .map(|(rule, _)| rule);
+                .map(|meant| meant.rule);
             match (rule, field.and_then(|field| rule?.input(&field))) {
                 (_, Some(input)) if input.takes_characters() => names()?,
                 (_, Some(input)) => words_for(input),

@@ -56,7 +56,10 @@ impl App {
                 drawing = odds.drawing();
                 Request::Odds(self.odds_request(seat, odds)?)
             }
-            Command::Roll { words, dice } => throwing(dice, Request::Roll { expression: words.join(" ") }),
+            Command::Roll { words, log: true, dice } => {
+                throwing(dice, Request::RollOpenly { expression: words.join(" ") })
+            }
+            Command::Roll { words, dice, .. } => throwing(dice, Request::Roll { expression: words.join(" ") }),
             Command::Rules { words } => Request::Rules { words: words.join(" ") },
             Command::Add { name, fields: words, npc, count } => match (fields(&words)?, count) {
                 (fields, None) => Request::Add { name, fields, npc },
@@ -73,7 +76,19 @@ impl App {
                 throwing(dice, Request::Again { who: who.map(Who::Typed), whole: all })
             }
             Command::Stop { who } => Request::Stop { who: who.map(Who::Typed) },
-            Command::Wait { time, dice } => throwing(dice, Request::Wait { time: time.concat().parse()? }),
+            Command::Wait { time, no_rest, dice } => {
+                throwing(dice, Request::Wait { time: time.concat().parse()?, no_rest })
+            }
+            Command::Settle { who, force } => {
+                Request::Settle { who: (!who.is_empty()).then(|| Who::Typed(who.join(" "))), force }
+            }
+            Command::Give { words, force } => match &self.each_whole(seat, &words)[..] {
+                [from, to, amount, field @ ..] => {
+                    let (from, to, amount) = (from.as_str().into(), to.as_str().into(), amount.as_str().into());
+                    Request::Give { from, to, amount, field: (!field.is_empty()).then(|| field.join(" ")), force }
+                }
+                _ => refuse!(MissingInput, "say who gives, who gets and how much, as in `give bo ana 15`"),
+            },
             Command::Undo { entry } => Request::Undo { entry },
             Command::Redo => Request::Redo { entry: None },
             Command::Amend { words, anew, dice } => match numbered(&words) {
@@ -93,14 +108,16 @@ impl App {
             },
             Command::Remember { memory, words, time, secret } => Request::Remember {
                 memory,
-                about: each_named(words),
+                about: each_named(self.each_whole(seat, &words)),
                 time: time.as_deref().map(str::parse).transpose()?,
                 secret,
             },
             Command::Note { text, on, secret } => {
                 Request::Note { text: text.join(" "), on: on.map(Who::Typed), secret }
             }
-            Command::Forget { memory, keys } => Request::Forget { memory, about: each_named(keys) },
+            Command::Forget { memory, keys } => {
+                Request::Forget { memory, about: each_named(self.each_whole(seat, &keys)) }
+            }
             Command::Answer { who, cancel, dice } => throwing(dice, Request::Answer { who: Who::Typed(who), cancel }),
             Command::Reveal { entry } => Request::Reveal { entry },
             Command::Rename { old, new } => Request::Rename { who: Who::Typed(old), name: new },

@@ -1,11 +1,12 @@
 use rollbook_engine::play::{MarkedExplanation, Step};
 use rollbook_engine::value::exact;
-use rollbook_engine::{Inputs, Mend, Named, Value};
+use rollbook_engine::{Inputs, Named, Value};
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use super::{Character, Edit, Key, is_default};
 use crate::Phrase;
+use crate::refusals::WayPast;
 
 /// Who learns of a check.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,6 +35,12 @@ pub struct BoundCheck {
     pub subject: Option<SmolStr>,
     #[serde(with = "exact::named")]
     pub inputs: Inputs,
+    /// What the rule recalls, where that is not what it has outside a campaign.
+    #[serde(with = "exact::named", skip_serializing_if = "Inputs::is_empty")]
+    pub recalled: Inputs,
+    /// Whoever else its inputs name.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub others: Vec<Character>,
     /// The inputs that were given, as opposed to looked up.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub given: Vec<SmolStr>,
@@ -50,12 +57,24 @@ pub struct BoundCheck {
     /// A procedure runs to its end.
     #[serde(skip_serializing_if = "is_default")]
     pub whole: bool,
+    /// The time that it takes passes when it ends.
+    #[serde(skip_serializing_if = "is_default")]
+    pub wait: bool,
+    /// The uses of its skill that would have done more.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub uses: Vec<SmolStr>,
     /// What a player gave, while the number to beat is only a stand-in and nothing has been decided.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unjudged: Option<Phrase>,
-    /// For each input that a timer will change: how soon, and the wait that gets there.
+    /// The skill as that player named it, which may mean another rule once its target is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub named_as: Option<String>,
+    /// For each input that a memory gave, how that memory could be got past.
     #[serde(skip)]
-    pub waits: Vec<(SmolStr, i64, Mend)>,
+    pub ways_past: Vec<(SmolStr, WayPast)>,
+    /// For an event that follows a change, the value before it.
+    #[serde(skip)]
+    pub before: Value,
 }
 
 /// A check as it went, or one step of a procedure.
@@ -78,6 +97,12 @@ pub struct CheckRecord {
     pub stage: usize,
     #[serde(default, skip_serializing_if = "is_default")]
     pub paused: bool,
+    /// It is a procedure that was stopped at a pause.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stopped: bool,
+    /// It left something for `settle`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub offers: bool,
     /// Of the next step, while it is paused.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub chance: Option<f64>,

@@ -1,3 +1,4 @@
+use rollbook_engine::Roll;
 use serde::{Deserialize, Serialize};
 
 use super::{CheckRecord, Clock, Held, Key};
@@ -16,6 +17,8 @@ pub enum EntryKind {
     Import,
     Remember,
     Note,
+    Pay,
+    Roll,
     Wait,
     Ask,
     Check,
@@ -49,6 +52,9 @@ pub struct Entry {
     /// The rules that the clock ran during a wait.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rolls: Vec<CheckRecord>,
+    /// Plain dice, thrown for all to see.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub roll: Option<Box<Roll>>,
     /// Players learn nothing of an entry that has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub told: Option<Telling>,
@@ -85,6 +91,8 @@ pub enum Tells {
     Wait,
     /// The entry's own line.
     Note,
+    /// The entry's plain dice.
+    Roll,
     /// That what had this title no longer holds.
     TakenBack(String),
     /// What they were told under this number, which holds again.

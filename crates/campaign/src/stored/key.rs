@@ -23,6 +23,12 @@ pub enum Key {
     Paused(u32),
     /// The check that the game master has asked of this character.
     Asked(u32),
+    /// What the other side threw, by the entry that asked a group for the check.
+    Shared(u64),
+    /// What this character's last check with a price came to.
+    Offer(u32),
+    /// The memories whose facts have all been given the end that the book declares.
+    Ends,
     /// The entry that undid or replaced this one.
     Void(u64),
     Revealed(u64),
@@ -49,6 +55,14 @@ impl Part {
         }
     }
 
+    pub(crate) fn value(&self) -> Value {
+        match self {
+            Self::Character(id) => Value::Character(*id),
+            Self::Word(word) => Value::Word(word.clone()),
+            Self::Both(parts) => Value::List(parts.iter().map(Self::value).collect()),
+        }
+    }
+
     pub(crate) fn names_thing(&self, thing: &str) -> bool {
         match self {
             Self::Character(_) => false,
@@ -70,7 +84,7 @@ impl Key {
     /// The characters that a fact is about, its owner first.
     pub fn characters(&self) -> Vec<u32> {
         match self {
-            Self::Field(id, _) | Self::Paused(id) | Self::Asked(id) => vec![*id],
+            Self::Field(id, _) | Self::Paused(id) | Self::Asked(id) | Self::Offer(id) => vec![*id],
             Self::Memory(_, parts) => parts.iter().flat_map(Part::characters).collect(),
             Self::Note(about, _) => about.characters(),
             _ => vec![],

@@ -1,5 +1,6 @@
-use rollbook_engine::Value;
+use rollbook_engine::play::Throw;
 use rollbook_engine::value::exact::{self, Exact};
+use rollbook_engine::{Inputs, Value};
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
@@ -48,6 +49,9 @@ held! {
     Entry(u64),
     Asked(Attempt),
     Revealed(Revealed),
+    Offer(Offer),
+    Shared(Shared),
+    Names(Vec<SmolStr>),
 }
 
 /// A campaign's book, with the text of any that is not built in, so that it plays without their folders.
@@ -98,6 +102,16 @@ pub enum End {
     Encounter(i64),
     Minute(i64),
     Rest(i64),
+    /// The minutes begin once this encounter is reached.
+    PastEncounter {
+        encounter: i64,
+        minutes: i64,
+    },
+    /// Whichever is reached first.
+    WithinEncounter {
+        encounter: i64,
+        minute: i64,
+    },
 }
 
 /// What is kept for one field or memory: a lasting value, with timed changes on top.
@@ -111,6 +125,9 @@ pub struct Fact {
     pub by: Option<u32>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub timed: Vec<Edit>,
+    /// The minute at which it was set and the entry that set it, if it is a memory that ages.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub since: Option<(i64, u64)>,
     /// The fact as players know it, while something hidden has made that differ.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub known: Option<Box<Fact>>,
@@ -123,6 +140,8 @@ pub enum Change {
     Add,
     Subtract,
     Forget,
+    /// Ends the timed changes of the skill that is its value.
+    Lift,
 }
 
 /// A change to a fact. With an end it lasts until then or, if it is delayed, is worked out then.
@@ -158,4 +177,29 @@ pub struct Revealed {
     /// The numbers that players were told it under.
     pub told: Vec<u64>,
     pub with_numbers: bool,
+}
+
+/// What a check has come to, for `settle` to pay. It lapses when its encounter ends.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Offer {
+    pub entry: u64,
+    pub encounter: i64,
+    /// Empty once it is paid.
+    pub payments: Vec<Payment>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Payment {
+    #[serde(with = "exact")]
+    pub amount: Value,
+    pub from: Option<u32>,
+    pub to: Option<u32>,
+}
+
+/// What the other side threw and had on record, which stands for every actor of a group.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Shared {
+    pub throws: Vec<Throw>,
+    #[serde(with = "exact::named")]
+    pub inputs: Inputs,
 }
