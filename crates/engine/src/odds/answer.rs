@@ -54,7 +54,7 @@ pub fn of_formula(formula: &Formula, work: u64) -> Result<Odds> {
 
 pub fn of_rule(rule: &Rule, frame: &[Value], work: u64) -> Result<Odds> {
     let walked = Budget::within_bound(work, |budget| {
-        walk(rule, frame.to_vec(), budget).map(|(outputs, lost)| ((outputs, lost), lost))
+        walk(rule, frame, budget).map(|(outputs, lost)| ((outputs, lost), lost))
     });
     let (outputs, error_bound) = walked.map_err(|fault| rule.locate(fault))?;
     let mut outputs = outputs.into_iter();

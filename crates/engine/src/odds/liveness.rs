@@ -1,7 +1,7 @@
 //! What a state must still hold at each point of a plan, found by going through it backwards.
 
 use super::budget::{Budget, OP_COST};
-use super::plan::{Block, PlannedAction, PlannedExpr};
+use super::plan::{Block, PlannedAction, PlannedExpr, PlannedStep};
 use crate::base::error::{Result, refuse};
 use crate::program::Slot;
 
@@ -141,6 +141,32 @@ impl ColumnLayout {
         }
         block.start = liveness;
         Ok(liveness)
+    }
+
+    /// The accumulators of each loop that goes through a whole list while it also carries a key from turn to turn.
+    pub fn tallies(&self, block: &Block) -> Columns {
+        let of_step = |step: &PlannedStep| match &step.action {
+            PlannedAction::If(_, then, otherwise) => self.tallies(then) | self.tallies(otherwise),
+            PlannedAction::Loop { over: Some(_), head, body } => {
+                let written = self.written_throughout(body).filter(|written| head.keys & written != 0);
+                head.accumulators & written.unwrap_or(0)
+            }
+            _ => 0,
+        };
+        block.steps.iter().map(of_step).fold(0, |all, own| all | own)
+    }
+
+    /// The columns that a block sets, unless it may end early.
+    fn written_throughout(&self, block: &Block) -> Option<Columns> {
+        block.steps.iter().try_fold(0, |written, step| match &step.action {
+            PlannedAction::Set { slot, .. } => Some(written | self.bit(*slot)),
+            PlannedAction::If(_, then, otherwise) => {
+                Some(written | self.written_throughout(then)? | self.written_throughout(otherwise)?)
+            }
+            PlannedAction::Loop { body, .. } => Some(written | self.written_throughout(body)?),
+            PlannedAction::Refuse(..) => Some(written),
+            PlannedAction::Break | PlannedAction::Stop => None,
+        })
     }
 }
 

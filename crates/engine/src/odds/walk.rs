@@ -19,10 +19,44 @@ use crate::program::{Act, Rule, Slot};
 use crate::value::Value;
 
 /// The distributions of the total, the outcome, success and each value, and the probability left out.
-pub fn walk(rule: &Rule, mut frame: Vec<Value>, budget: &mut Budget) -> Result<(Vec<Distribution>, f64)> {
-    let mut block = plan(rule, &frame);
-    let mut layout = ColumnLayout::new(frame.len(), outputs(rule))?;
+pub fn walk(rule: &Rule, frame: &[Value], budget: &mut Budget) -> Result<(Vec<Distribution>, f64)> {
+    let (block, layout) = analysed(rule, frame, outputs(rule), budget)?;
+    let tallies = layout.tallies(&block);
+    if tallies == 0 {
+        return walk_plan(rule, frame.to_vec(), &block, layout, budget);
+    }
+    // Counting who beats a total, while also keeping their best, takes a state for each total and best. Apart, the
+    // count needs only the total, and the best needs nothing.
+    let is_tally = |slot: &Slot| layout.bit(*slot) & tallies != 0;
+    let mut walk_those = |tallied: bool| {
+        let (block, layout) = analysed(rule, frame, outputs(rule).filter(|slot| is_tally(slot) == tallied), budget)?;
+        walk_plan(rule, frame.to_vec(), &block, layout, budget).map(|(answer, lost)| (answer.into_iter(), lost))
+    };
+    let ((mut others, lost), (mut counts, lost_counting)) = (walk_those(false)?, walk_those(true)?);
+    let answer = outputs(rule).filter_map(|slot| if is_tally(&slot) { counts.next() } else { others.next() });
+    Ok((answer.collect(), lost.max(lost_counting)))
+}
+
+/// The rule's plan, with what these outputs need of it.
+fn analysed<'a>(
+    rule: &'a Rule,
+    frame: &[Value],
+    wanted: impl Iterator<Item = Slot>,
+    budget: &mut Budget,
+) -> Result<(Block<'a>, ColumnLayout)> {
+    let mut block = plan(rule, frame);
+    let mut layout = ColumnLayout::new(frame.len(), wanted)?;
     layout.analyse(&mut block, Liveness::default(), Liveness::default(), budget)?;
+    Ok((block, layout))
+}
+
+fn walk_plan(
+    rule: &Rule,
+    mut frame: Vec<Value>,
+    block: &Block,
+    layout: ColumnLayout,
+    budget: &mut Budget,
+) -> Result<(Vec<Distribution>, f64)> {
     // One more column, for the condition that is being tested.
     let start = State { cells: vec![RandomValue::NULL; layout.width + 1], weight: 1.0 };
     let mut states =
@@ -36,7 +70,7 @@ pub fn walk(rule: &Rule, mut frame: Vec<Value>, budget: &mut Budget) -> Result<(
         lost: 0.0,
         cache: FxHashMap::default(),
     };
-    walker.block(&block, &mut states, &mut States::default())?;
+    walker.block(block, &mut states, &mut States::default())?;
     walker.advance_to(&mut states, Liveness::default())?;
     Ok((walker.answer.into_iter().map(DistributionBuilder::finish).collect(), walker.lost))
 }
