@@ -1,4 +1,4 @@
-"""A long campaign beside a new one, and how importing grows with the rows."""
+"""A long campaign beside a new one, a year's wait beside an hour's, and how importing grows with the rows."""
 
 import json
 import shutil
@@ -17,6 +17,7 @@ MOST_SLOWER = 2
 MOST_MEGABYTES = 50
 MOST_GROWTH = 12
 MOST_ENTRY_BYTES = 1_000
+MOST_FOR_A_YEAR = 20
 SAMPLES = 41
 CHECK = "check hero0 conversation vs hero1 --seed 2"
 COMMANDS = [CHECK, "undo", "show", "show hero0"]
@@ -93,6 +94,28 @@ def long_campaign(folder: Path) -> Report:
     )
 
 
+def waiting(folder: Path) -> Report:
+    """A party of six and 300 NPCs, all of them wounded, and ten of them ill."""
+    start, hurt = folder / "before-the-wait", "endurance=3 vitality=2 hp=60 damage=20"
+    lines = [f"add Hero --count 6 {hurt}", f"add Extra --count 300 --npc {hurt}"]
+    for ill in [f"hero {number}" for number in range(1, 6)] + [f"extra {number}" for number in range(1, 6)]:
+        lines.append(f"check {ill} vitality.resist-illness vs 13 severity=3 --on fever --dice 2")
+    output(rollbook("new", "immortal", "--campaign", str(start)))
+    output(rollbook("play", "--campaign", str(start)), "\n".join(lines))
+    if output(rollbook("show", "--memories", "--json", "--campaign", str(start))).count('"illness_marks"') != 10:
+        raise Disagreement("there are not ten illnesses")
+    times = {"1h": list[float](), "12months": []}
+    for seed in range(SAMPLES):
+        for span, samples in times.items():
+            samples.append(seconds(["wait", span, "--seed", str(seed)], Path(shutil.copy(start, folder / "waited"))))
+    hour, year = map(statistics.median, times.values())
+    work, slower = "A year's wait, against an hour's", year / hour
+    return Report(
+        [table(["wait", "time"], [["`1h`", duration(hour)], ["`12months`", duration(year)]])],
+        [Target(work, f"at most {MOST_FOR_A_YEAR}×", ratio(slower), slower <= MOST_FOR_A_YEAR)],
+    )
+
+
 def importing(folder: Path) -> Report:
     empty, times = folder / "empty", {ROWS: list[float](), 10 * ROWS: []}
     output(rollbook("new", "earthdawn", "--campaign", str(empty)))
@@ -109,7 +132,7 @@ def importing(folder: Path) -> Report:
 
 def run() -> Report:
     with tempfile.TemporaryDirectory() as folder:
-        reports = [long_campaign(Path(folder)), importing(Path(folder))]
+        reports = [long_campaign(Path(folder)), waiting(Path(folder)), importing(Path(folder))]
     return Report(
         [text for report in reports for text in report.tables],
         [target for report in reports for target in report.targets],

@@ -17,15 +17,17 @@ scenes! {
     acrobatics_raises_the_number_to_hit_for_one_round: "
         check ana acrobatics vs grum --dice 6 => defense_bonus=3
         check grum check vs ana attack=true attribute=7 --dice 7 => in.difficulty=8 | success=false
-        wait round => Ended: Ana's Physical Defense
+        wait round => Ana has no more Physical Defense
         check grum check vs ana attack=true attribute=7 --dice 7 => in.difficulty=5 | success=true";
 
-    a_fall_lasts_until_it_is_lifted: "
+    a_fall_lasts_until_they_stand_or_the_scene_ends: "
         check ana acrobatics vs grum --dice 2
-        wait 1d
+        wait 5m
         show ana => knocked_down=true
         forget knocked_down ana
-        show ana => knocked_down=null";
+        show ana => knocked_down=null
+        undo
+        wait encounter => Ana is up again";
 
     an_endangered_animal_refuses_that_handler_until_trust_is_restored: "
         check ana animal-handling vs grum mortal_danger --dice 9
@@ -42,6 +44,8 @@ scenes! {
     conversation_wears_off_and_does_not_stack: "
         check ana conversation vs grum --dice 6 => new_attitude=friendly
         check ana conversation vs grum --dice 6 => new_attitude=friendly
+        wait 10m
+        wait encounter
         wait 2m
         show grum => attitude=friendly
         wait 1m => back to neutral
@@ -57,14 +61,14 @@ scenes! {
     being_smitten_lasts_a_week_and_comes_back_easily: "
         check ana flirting vs grum --dice 5 => smitten_days=0
         check ana flirting vs grum --dice 12,11 => smitten_days=7
-        wait 7d => Ended: Grum is smitten with Ana
+        wait 7d => Grum is over Ana
         check ana flirting vs grum --dice 5 => smitten_days=7";
 
     seduction_gives_two_degrees_for_a_day_and_one_for_good: "
         check ana seduction vs grum --dice 5 => paused=true
         again --dice 9 => paused=true
         again --dice 9 => paused=true
-        wait 10h
+        wait 10m
         again --dice 12,2 => outcome=seduced | paused=false
         wait 23h
         show grum => attitude=loyal
@@ -103,17 +107,19 @@ scenes! {
         check bo effect recovery --dice 5 => step=4";
 
     a_language_takes_a_slot_of_its_own_skill: "
-        check ana read-and-write-language vs ork --dice 2 => success=false
+        check ana read-and-write-language vs ork --dice 2 --wait
         check ana read-and-write-language vs ork --dice 7 => success=true
         check ana read-and-write-language vs troll --dice 7 => refused | rank of its own
         check ana speak-language.learn vs troll --dice 11 => slots_left=2
+        show ana => written= | spoken=
+        wait 4months
         show ana => written=ork | spoken=troll";
 
     being_understood_lasts_a_minute_a_rank: "
         check ana speak-language --dice 7
         wait 2m
         show ana => understood=true
-        wait 1m => Ended: Ana is being understood";
+        wait 1m => Ana is no longer understood";
 
     safe_passage_holds_until_a_test_is_lost: "
         check ana sailing vs smooth-lake --dice 7
@@ -156,7 +162,7 @@ scenes! {
         train ana hunting => refused | only 100
         wait 147d
         show ana => fishing=3
-        wait 1d => Now due: Ana's fishing: 4
+        wait 1d => Ana's fishing: 4
         show ana => fishing=4";
 
     a_subject_is_trained_like_any_skill: "

@@ -16,10 +16,10 @@ use crate::{fluid, immortal};
 /// How a check is put, for any rule. A sample party has three characters, and then two NPCs.
 #[derive(Clone, Debug)]
 pub struct Shape {
-    actor: u32,
+    pub actor: u32,
     target: Option<u32>,
     subject: Option<&'static str>,
-    seed: u64,
+    pub seed: u64,
     /// Which of the drawn inputs are given. The rest are looked up.
     given: u64,
 }
@@ -38,7 +38,10 @@ impl Shape {
 
     pub fn check(&self, rule: &Rule) -> CheckRequest {
         let mut check = CheckRequest::new(self.actor, rule.id().split_once('/').unwrap().1);
-        check.with.against.extend(self.target.map(Who::from));
+        check
+            .with
+            .against
+            .extend(self.target.filter(|_| rule.at_table.most_targets > 0 || self.seed % 8 == 0).map(Who::from));
         check.how.subject = self.subject.map(str::to_owned);
         let drawn = self.inputs(rule, 0);
         let given = drawn.iter().enumerate().filter(|(place, _)| self.given >> (place % 64) & 1 == 1);
@@ -49,7 +52,7 @@ impl Shape {
 
 /// Plays each book's rules one after another in one campaign, so that each meets what the others left. `test` says
 /// whether it put the rule to the proof, and nine rules in ten must have been.
-fn for_every_rule(cases: u32, test: impl Fn(&Table, &Rule, &Shape) -> bool) {
+pub fn for_every_rule(cases: u32, test: impl Fn(&Table, &Rule, &Shape) -> bool) {
     for book in Library::new().books().map(Result::unwrap) {
         let rules: Vec<_> = book.rules().map(Result::unwrap).collect();
         let proved = RefCell::new(BTreeSet::new());
@@ -63,7 +66,7 @@ fn for_every_rule(cases: u32, test: impl Fn(&Table, &Rule, &Shape) -> bool) {
     }
 }
 
-fn odds(table: &Table, check: &CheckRequest) -> Result<Json, Json> {
+pub fn odds(table: &Table, check: &CheckRequest) -> Result<Json, Json> {
     let reply = table.run(Request::Odds(Side::Check(check.clone()).into()));
     reply.map(|reply| json!(reply)).map_err(|refusal| json!(Refusal::from(&refusal))["error"].clone())
 }
@@ -128,11 +131,11 @@ fn odds_and_checks_refuse_the_same_requests() {
     });
 }
 
-fn listed(table: &Table) -> Vec<Remembered> {
+pub fn listed(table: &Table) -> Vec<Remembered> {
     let sheets: Sheets = table.get(Request::Sheets { who: "party".into() });
-    let Overview { timers, .. } = table.get(Request::Show);
+    let Overview { timers, lasting, .. } = table.get(Request::Show);
     let memories: Vec<Remembered> = table.get(Request::Memories { most: None });
-    sheets.sheets.into_iter().flat_map(|sheet| sheet.remembered).chain(timers).chain(memories).collect()
+    sheets.sheets.into_iter().flat_map(|sheet| sheet.remembered).chain(timers).chain(lasting).chain(memories).collect()
 }
 
 #[test]

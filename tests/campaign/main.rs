@@ -2,6 +2,7 @@
 #![cfg(feature = "cli")]
 
 mod any_game;
+mod at_the_table;
 mod checks;
 mod command_line;
 mod durability;
@@ -17,7 +18,9 @@ mod immortal;
 mod in_and_out;
 mod mistakes;
 mod notes;
+mod over_time;
 mod scene;
+mod scene_files;
 mod secrets;
 mod seeded;
 mod spreadsheets;

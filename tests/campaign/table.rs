@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rollbook::app::reply::{File, Log};
-use rollbook::app::{App, LogRange, Reply, Request, Seat, World};
+use rollbook::app::{App, BookFiles, LogRange, Reply, Request, Seat, World};
 use rollbook::{Library, Refusal, Result};
 use serde_json::{Value as Json, json};
 
@@ -51,6 +51,13 @@ impl Table {
         let table = Self::of(library);
         table.scene("new ours");
         table
+    }
+
+    /// Plays on with a new text of that book.
+    pub fn use_book(&self, text: &str) {
+        let files = vec![("ours/book.rules".into(), text.into())];
+        self.run(Request::AddBooks { books: vec![BookFiles { id: "ours".into(), files }] }).unwrap();
+        self.run(Request::UseBook { book: "ours".into() }).unwrap();
     }
 
     pub fn with_sample(book: &str) -> Self {

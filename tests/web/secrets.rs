@@ -38,7 +38,7 @@ const EARTHDAWN: &str = "
     > answer me --dice 11
     > answer me --hand
     > answer me --dice 8
-    ask ana tracking vs [foe|assassin] difficulty=[5|20] --blind
+    ask ana tracking vs [foe|assassin] --blind
     > answer me --dice 3
     > answer me
     ana trading vs foe --blind --dice [9,7|1,2]

@@ -143,6 +143,7 @@ impl Campaign<'_> {
         let (answer, offers) = (played.answer, offered.is_some());
         kept.extend(offered);
         let record = CheckRecord {
+            at: None,
             bound: BoundCheck { rule: answer.rule, ..bound },
             outcome: answer.outcome,
             success: answer.success,

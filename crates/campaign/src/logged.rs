@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use crate::Campaign;
-use crate::stored::{Changed, Character, CheckRecord, Entry, EntryKind, Key, Visibility};
+use crate::stored::{Changed, Character, CheckRecord, Entry, EntryKind, Key, Visibility, is_default};
 
 /// Which entries of a log are wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,6 +42,9 @@ pub struct Logged {
     /// Plain dice, thrown for all to see.
     #[serde(flatten)]
     pub roll: Option<Roll>,
+    /// It is a wait that ended at a condition, such as someone's falling unconscious.
+    #[serde(skip_serializing_if = "is_default")]
+    pub stopped: bool,
     /// The rules that the clock ran during a wait.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub rolls: Vec<LoggedCheck>,
@@ -113,12 +116,17 @@ impl Reach {
 }
 
 impl CheckRecord {
+    pub(crate) fn heading(&self) -> String {
+        let heading = self.bound.heading();
+        self.at.map_or(heading.clone(), |clock| format!("{heading} ({clock})"))
+    }
+
     /// All of it, with where its numbers came from.
     pub(crate) fn in_full(&self) -> Explanation {
         let mut explanation = match self.bound.unjudged {
             // The other steps lean on a number that was only a stand-in.
-            Some(_) => self.explanation.open_part(self.bound.heading()),
-            None => self.explanation.whole(self.bound.heading()),
+            Some(_) => self.explanation.open_part(self.heading()),
+            None => self.explanation.whole(self.heading()),
         };
         explanation.steps.splice(..0, self.bound.origins.iter().cloned());
         explanation
@@ -167,6 +175,7 @@ impl Campaign<'_> {
             of: entry.of,
             lines: check.as_ref().map_or(entry.lines, |check| check.kept.clone()),
             check,
+            stopped: entry.stopped,
             roll: entry.roll.map(|roll| *roll),
             rolls: entry.rolls.into_iter().map(|roll| self.logged_check(roll, entry.kind)).collect::<Result<_>>()?,
             voids: entry.changes.iter().filter_map(void).collect(),

@@ -136,8 +136,8 @@ impl<'a> Campaign<'a> {
         let attempt = Attempt { how: Manner { force: true, ..Manner::default() }, ..Attempt::of(&skill) };
         let rule = match (self.meant(actor, &attempt, true), &subject) {
             (Ok(meant), Some(_)) => meant.rule,
-            // A name that leads elsewhere would give that rule a second button.
-            (Ok(meant), None) if meant.rule.name() != skill => return None,
+            // A name that leads elsewhere, or to a subject, would give that a second button.
+            (Ok(meant), None) if meant.rule.name() != skill || meant.subject.is_some() => return None,
             _ => self.book.find_rule(&skill).ok()??,
         };
         let rank = rule.input_for(Role::Rank)?;

@@ -8,7 +8,7 @@ use super::cell;
 use super::columns::{Column, column, header};
 use super::grid::{Grid, Row, letters};
 use crate::odds::spreadsheet_text;
-use rollbook_campaign::{Campaign, Character, EntryKind, Logged};
+use rollbook_campaign::{Campaign, Character, EntryKind, Key, Logged};
 use rollbook_engine::program::{self, Input};
 use rollbook_engine::wording::{counted, listed, nearest, quoted, some_of};
 use rollbook_engine::{Error, ErrorKind, Result, refuse};
@@ -28,6 +28,8 @@ struct Roster<'c, 'a> {
     columns: IndexSet<String>,
     unknown: IndexSet<String>,
     skipped: Vec<String>,
+    /// Remarks on numbers that bear on no roll as they stand.
+    idle: Vec<String>,
 }
 
 /// A table's headings, each with its meaning, by column.
@@ -52,8 +54,8 @@ pub fn enrol(file: &str, grids: &[Grid], npc: bool, campaign: &mut Campaign) -> 
         );
     }
     let last = campaign.ledger.last_character()?;
-    let (read, columns, unknown, skipped) = Default::default();
-    let mut roster = Roster { campaign, last_before: last, last, read, columns, unknown, skipped };
+    let (read, columns, unknown, skipped, idle) = Default::default();
+    let mut roster = Roster { campaign, last_before: last, last, read, columns, unknown, skipped, idle };
     for &(grid, (place, _)) in &tables {
         let source = grid.tab.as_ref().map_or(quoted(file), |tab| format!("{}, tab {}", quoted(file), quoted(tab)));
         roster.table(grid, place, npc).map_err(|fault| {
@@ -132,8 +134,11 @@ impl<'a> Roster<'_, 'a> {
             return Ok(());
         }
         let character = self.character(name, npc, header.npc).map_err(at(column))?;
-        for (column, field, value) in fields {
-            self.campaign.write_in(character.id, field, value).map_err(at(column))?;
+        for (column, field, value) in &fields {
+            self.campaign.write_in(character.id, field, value.clone()).map_err(at(*column))?;
+        }
+        for (_, field, _) in fields {
+            self.idle.extend(self.campaign.what_it_lacks(&Key::Field(character.id, field.clone()))?);
         }
         self.read.insert(character.id, (character, row.number));
         Ok(())
@@ -171,6 +176,7 @@ impl<'a> Roster<'_, 'a> {
         let mut lines = vec![title, format!("Columns read: {}", listed(&self.columns, "and"))];
         let filled = lists.into_iter().filter(|list| !list.1.is_empty());
         lines.extend(filled.map(|(label, items)| format!("{label}: {}", some_of(&items, LISTED, "and"))));
+        lines.extend(self.idle.iter().take(LISTED).cloned());
         lines
     }
 }

@@ -186,6 +186,7 @@ impl Converter {
         operations.retain(|effect| effect.hidden || bound.visibility != Visibility::Open);
         let unseen = operations.into_iter().map(|own| Effect { edit: edit(own.edit, self.input_of(&own.key)), ..own });
         Ok(CheckRecord {
+            at: None,
             stopped: false,
             offers: false,
             bound,

@@ -4,7 +4,7 @@ use rollbook_engine::{Inputs, Named, Value};
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-use super::{Character, Edit, Key, is_default};
+use super::{Character, Clock, Edit, Key, is_default};
 use crate::Phrase;
 use crate::refusals::WayPast;
 
@@ -100,6 +100,9 @@ pub struct CheckRecord {
     /// It is a procedure that was stopped at a pause.
     #[serde(default, skip_serializing_if = "is_default")]
     pub stopped: bool,
+    /// When the clock ran it, during a wait.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub at: Option<Clock>,
     /// It left something for `settle`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub offers: bool,

@@ -1,7 +1,7 @@
 use rollbook_engine::Roll;
 use serde::{Deserialize, Serialize};
 
-use super::{CheckRecord, Clock, Held, Key};
+use super::{CheckRecord, Clock, Held, Key, is_default};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -52,6 +52,9 @@ pub struct Entry {
     /// The rules that the clock ran during a wait.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rolls: Vec<CheckRecord>,
+    /// It is a wait that ended at a condition.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stopped: bool,
     /// Plain dice, thrown for all to see.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub roll: Option<Box<Roll>>,

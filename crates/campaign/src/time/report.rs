@@ -57,7 +57,9 @@ impl Campaign<'_> {
         };
         lines.extend(stops.iter().map(why));
         let (mut others, mut characters) = (Vec::new(), IndexSet::new());
-        for (key, line) in self.changed_facts(&[])? {
+        // A single roll says by itself what it did.
+        let is_said = |line: &String| rolls.len() == 1 && rolls[0].kept.contains(line);
+        for (key, line) in self.changed_facts(&[])?.into_iter().filter(|(_, line)| !is_said(line)) {
             let mut about = key.characters().into_iter().map(|id| self.peek::<Character>(&Key::Character(id)));
             let is_of_party = about.any(|one| one.is_ok_and(|one| one.is_some_and(|one| !one.npc)));
             if is_of_party { &mut lines } else { &mut others }.push(line);
@@ -67,6 +69,6 @@ impl Campaign<'_> {
         lines.extend(first_few(remarks.into_iter().collect(), "more remark"));
         characters.extend(rolls.iter().flat_map(|roll| roll.bound.characters()));
         let entry = self.draft(EntryKind::Wait, lines, characters.into_iter().collect())?;
-        self.record(Entry { rolls, told: Some(Telling::new(Tells::Wait)), ..entry })
+        self.record(Entry { rolls, stopped: !stops.is_empty(), told: Some(Telling::new(Tells::Wait)), ..entry })
     }
 }

@@ -12,7 +12,7 @@ use super::schedule::{Resting, Schedule};
 use crate::campaign::all_opened;
 use crate::check::Spent;
 use crate::reader::Version;
-use crate::stored::{End, Fact, Key, Sequel};
+use crate::stored::{CheckRecord, End, Fact, Key, Sequel};
 use crate::{Campaign, Logged, ReplayDice, Span};
 
 /// The order of things that fall at one tick. An event comes before the timers that end then, so what lasts three
@@ -266,7 +266,8 @@ impl Wait<'_, '_, '_> {
 
     fn keep(&mut self, Happened { lines, roll, .. }: Happened) -> Result<()> {
         self.passed.remarks.extend(lines);
-        self.passed.rolls.extend(roll);
+        let at = Some(self.schedule.clock_at(self.now.tick));
+        self.passed.rolls.extend(roll.map(|roll| CheckRecord { at, ..roll }));
         if self.passed.rolls.len() > limits::RULES_IN_WAIT {
             refuse!(Limit, "one wait may run at most {} rules; wait for a shorter time", limits::RULES_IN_WAIT);
         }

@@ -53,9 +53,8 @@ pub fn of_formula(formula: &Formula, work: u64) -> Result<Odds> {
 }
 
 pub fn of_rule(rule: &Rule, frame: &[Value], work: u64) -> Result<Odds> {
-    let walked = Budget::within_bound(work, |budget| {
-        walk(rule, frame, budget).map(|(outputs, lost)| ((outputs, lost), lost))
-    });
+    let walked =
+        Budget::within_bound(work, |budget| walk(rule, frame, budget).map(|(outputs, lost)| ((outputs, lost), lost)));
     let (outputs, error_bound) = walked.map_err(|fault| rule.locate(fault))?;
     let mut outputs = outputs.into_iter();
     let mut next = |words: &[SmolStr]| finished(outputs.next().expect("the walk gives every output"), words);
