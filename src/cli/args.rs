@@ -23,9 +23,9 @@ pub struct Options {
     /// Also load the book in this folder, or each book in its folders
     #[arg(long, global = true, env = "ROLLBOOK_BOOKS", value_name = "DIR")]
     pub books: Vec<PathBuf>,
-    /// The campaign's file
-    #[arg(long, global = true, env = "ROLLBOOK_CAMPAIGN", value_name = "FILE", default_value = "campaign.rollbook")]
-    pub campaign: PathBuf,
+    /// The campaign's file; otherwise campaign.rollbook, or the one that the web table went on to
+    #[arg(long, global = true, env = "ROLLBOOK_CAMPAIGN", value_name = "FILE")]
+    pub campaign: Option<PathBuf>,
 }
 
 #[derive(Subcommand)]
@@ -61,15 +61,10 @@ A name that is already here is updated from the cells that are filled.
 Examples:
   rollbook import party.xlsx
   rollbook import villains.csv --npc
+  rollbook import old.csv --encoding windows-1252 --column Wits=perception
   rollbook import backup.json --campaign restored.rollbook"
     )]
-    Import {
-        /// A .csv, .tsv, .xlsx or .json file
-        file: PathBuf,
-        /// They are NPCs, unless an `npc` column says otherwise
-        #[arg(long)]
-        npc: bool,
-    },
+    Import(Import),
     /// Write the sheets as CSV, or the whole campaign as JSON
     #[command(after_help = "Examples:\n  rollbook export sheets.csv\n  rollbook export backup.json")]
     Export {
@@ -96,6 +91,21 @@ Examples:
 }
 
 #[derive(Args)]
+pub struct Import {
+    /// A .csv, .tsv, .xlsx, .ods or .json file
+    pub file: PathBuf,
+    /// They are NPCs, unless their rows say otherwise
+    #[arg(long)]
+    pub npc: bool,
+    /// That of a text file which is not Unicode, such as windows-1252 or macintosh
+    #[arg(long, value_name = "NAME")]
+    pub encoding: Option<String>,
+    /// Read a column as this field or, with none, leave it out
+    #[arg(long, value_name = "HEADING=FIELD")]
+    pub column: Vec<String>,
+}
+
+#[derive(Args)]
 pub struct Serve {
     /// The port to listen on; 0 picks a free one
     #[arg(long, value_name = "N", default_value_t = rollbook_server::USUAL_PORT)]
@@ -106,7 +116,7 @@ pub struct Serve {
     /// The address that a TLS proxy serves the table at
     #[arg(long, value_name = "URL")]
     pub public_url: Option<String>,
-    /// Revoke every link, the game master's too
+    /// Revoke every link to every campaign of the folder, the game master's too
     #[arg(long)]
     pub new_links: bool,
 }

@@ -61,7 +61,7 @@ fn run(command: Option<Command>, terminal: &Terminal) -> Result<()> {
         }
         Some(Command::Play) => prompt::play(terminal),
         Some(Command::Serve(options)) => serve::serve(options, terminal),
-        Some(Command::Import { file, npc }) => files::import(&file, npc, terminal),
+        Some(Command::Import(import)) => files::import(import, terminal),
         Some(Command::Export { file, force }) => files::export(file.as_deref(), force, terminal),
         Some(Command::Completions { shell }) => shell::completions(shell, terminal),
         Some(Command::Man) => shell::man(),

@@ -13,19 +13,27 @@ use super::args::Options;
 use super::progress::Progress;
 use super::{folders, hand, show};
 
+const USUAL_FILE: &str = "campaign.rollbook";
+
 /// What every command has to hand. Whoever can run the program on the campaign's file is its game master.
 #[derive(Clone)]
 pub struct Terminal {
     pub app: Arc<App>,
     pub json: bool,
-    pub campaign: PathBuf,
 }
 
 impl Terminal {
     pub fn new(options: &Options) -> Result<Self> {
-        let app = App::new(Library::new(), Some(options.campaign.clone()), System).into();
-        let terminal = Self { app, json: options.json, campaign: options.campaign.clone() };
+        let app = App::new(Library::new(), Some(options.campaign.clone().unwrap_or(USUAL_FILE.into())), System);
+        if options.campaign.is_none() {
+            app.follow_table();
+        }
+        let terminal = Self { app: app.into(), json: options.json };
         terminal.run(Request::AddBooks { books: folders::read(&options.books)? }).map(|_| terminal)
+    }
+
+    pub fn campaign(&self) -> PathBuf {
+        self.app.file().unwrap_or_default()
     }
 
     pub fn run(&self, request: Request) -> Result<Reply> {
@@ -81,7 +89,7 @@ impl Terminal {
             Reply::Streamed(_) => print(""),
             Reply::Log(log) if log.entries.is_empty() => Ok(()),
             _ if !self.json => {
-                show::reply(reply, drawing, &self.campaign).map_or_else(|| print_json(reply), |text| print(&text))
+                show::reply(reply, drawing, || self.campaign()).map_or_else(|| print_json(reply), |text| print(&text))
             }
             // The JSON of several entries or sheets is a line for each, and one entry stands alone.
             Reply::Log(log) => print_each_json(&log.entries),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rollbook::app::reply::{File, Log};
-use rollbook::app::{App, BookFiles, LogRange, Reply, Request, Seat, World};
+use rollbook::app::{App, BookFiles, ImportRequest, LogRange, Reply, Request, Seat, World};
 use rollbook::{Library, Refusal, Result};
 use serde_json::{Value as Json, json};
 
@@ -76,6 +76,10 @@ impl Table {
         self.files.borrow()[file].clone()
     }
 
+    pub fn import_of(&self, file: &str) -> ImportRequest {
+        ImportRequest { name: file.to_owned(), bytes: self.read(file), ..ImportRequest::default() }
+    }
+
     pub fn run(&self, request: Request) -> Result<Reply> {
         self.app.run(Seat::GameMaster, request)
     }
@@ -92,8 +96,8 @@ impl Table {
                 let settings = rollbook_app::grammar::fields(settings)?;
                 self.run(Request::New { book: book.clone(), settings, sample: false, beside: false })
             }
-            ("import", [name, npc @ ..]) => {
-                self.run(Request::Import { name: name.clone(), bytes: self.read(name), npc: npc == ["--npc"] })
+            ("import", [name, rest @ ..]) => {
+                self.run(Request::Import(ImportRequest { npc: rest == ["--npc"], ..self.import_of(name) }))
             }
             ("export", [name]) => {
                 self.write(name, self.get::<File>(Request::Export { name: name.clone() }).bytes);

@@ -6,6 +6,7 @@ use parking_lot::{Mutex, RwLock};
 use rollbook_campaign::{Campaign, LogRange, Resting, Who};
 use rollbook_engine::{ErrorKind, Generator, Library, Result};
 
+use crate::hosting::Hosting;
 use crate::permissions::{Rights, needs_campaign};
 use crate::recap::recap;
 use crate::reply::{Latest, Log, Sheets, Skills, Story};
@@ -19,8 +20,8 @@ pub struct App {
     pub(crate) shelf: RwLock<Arc<Library>>,
     /// One connection for all, so that a program never waits on its own locks.
     pub(crate) session: Mutex<Session>,
-    /// Each link's token and seat. It is empty until links are asked for.
-    pub(crate) links: RwLock<Vec<(String, Seat)>>,
+    /// None until links are asked for. It is locked after the session, so that a link is known during a long write.
+    pub(crate) hosting: Mutex<Option<Hosting>>,
     /// For rolls outside a campaign, which come too fast to ask the world for entropy each time.
     pub(crate) dice: Mutex<Option<Generator>>,
 }
@@ -42,7 +43,7 @@ impl App {
             world: Box::new(world),
             shelf: RwLock::new(library.into()),
             session: Mutex::new(Session::at(file)),
-            links: RwLock::default(),
+            hosting: Mutex::default(),
             dice: Mutex::default(),
         }
     }
@@ -66,6 +67,9 @@ impl App {
     pub fn run_with(&self, seat: Seat, call: &Call, output: &mut Output) -> Result<Reply> {
         seat.permit(call)?;
         call.check_dice()?;
+        if call.campaign.is_some() && call.request.is_of_open_campaign() {
+            self.session_for(call).map(drop)?;
+        }
         if let (Seat::Player(player), true) = (seat, needs_campaign(&call.request)) {
             return self.run_for_player(player, call).map(Reply::Player);
         }
@@ -136,24 +140,24 @@ impl App {
                 let library = self.library_with(book)?;
                 self.record(call, |campaign, _| campaign.use_book(&library, book))
             }
-            Request::Import { name, bytes, npc } => self.import(name, bytes, *npc, call),
+            Request::Import(import) => self.import(import, call),
 
-            Request::Show => self.look(|campaign| campaign.overview()),
-            Request::Sheets { who } => self.look(|campaign| sheets(campaign, who)),
-            Request::Fields => self.look(|campaign| Ok(campaign.fields())),
-            Request::Memories { most } => self.look(|campaign| campaign.memories(most.unwrap_or(usize::MAX))),
-            Request::Log { range, who } => self.look(|campaign| log(campaign, *range, who.as_ref())),
-            Request::Story { range } => self.look(|campaign| Ok(Story { entries: campaign.story(*range)? })),
-            Request::Recap { who } => self.look(|campaign| recap(campaign, who.as_ref())),
-            Request::Luck { who } => self.look(|campaign| {
+            Request::Show => self.look(call, |campaign| campaign.overview()),
+            Request::Sheets { who } => self.look(call, |campaign| sheets(campaign, who)),
+            Request::Fields => self.look(call, |campaign| Ok(campaign.fields())),
+            Request::Memories { most } => self.look(call, |campaign| campaign.memories(most.unwrap_or(usize::MAX))),
+            Request::Log { range, who } => self.look(call, |campaign| log(campaign, *range, who.as_ref())),
+            Request::Story { range } => self.look(call, |campaign| Ok(Story { entries: campaign.story(*range)? })),
+            Request::Recap { who } => self.look(call, |campaign| recap(campaign, who.as_ref())),
+            Request::Luck { who } => self.look(call, |campaign| {
                 campaign.group(who)?.iter().map(|one| campaign.luck(one.id, false)).collect::<Result<Vec<_>>>()
             }),
             Request::Skills { who } => {
-                self.look(|campaign| Ok(Skills { skills: campaign.skills_of(&campaign.group(who)?[0])? }))
+                self.look(call, |campaign| Ok(Skills { skills: campaign.skills_of(&campaign.group(who)?[0])? }))
             }
-            Request::Export { name } => self.export(name, output),
+            Request::Export { name } => self.export(name, call, output),
             Request::Latest => self.latest().map(Reply::Latest),
-            Request::Complete { line } => self.look(|campaign| grammar::complete(campaign, line)),
+            Request::Complete { line } => self.look(call, |campaign| grammar::complete(campaign, line)),
             Request::Preview { message } => self.preview(message).map(Reply::Preview),
 
             Request::New { book, settings, sample, beside } => {
@@ -161,14 +165,15 @@ impl App {
             }
             Request::Open { file } => self.open(file).map(Reply::Started),
             Request::Campaigns => self.campaigns().map(Reply::Campaigns),
-            Request::Seats => self.seats(seat).map(Reply::Seats),
-            Request::Take { name } => self.take_seat(seat, name).map(Reply::Token),
-            Request::Revoke { name } => self.change_seat(name, None).map(Reply::Token),
-            Request::Allow { name, edits, overrules } => {
-                self.change_seat(name, Some((*edits, *overrules))).map(Reply::Token)
-            }
-            Request::RenewInvitation => self.renew(Seat::Invitation).map(Reply::Token),
-            Request::RenewOwn => self.renew(Seat::GameMaster).map(Reply::Token),
+            Request::BackUp => self.back_up(call).map(Reply::Campaigns),
+            Request::Restore { file, backup } => self.restore(file, backup).map(Reply::Started),
+            Request::Seats => self.seats(seat, call).map(Reply::Seats),
+            Request::Take { name } => self.take_seat(seat, name, call).map(Reply::Token),
+            Request::Offer { name, offered } => self.offer_seat(name, *offered, call).map(Reply::Token),
+            Request::Revoke { name } => self.revoke_seat(name, call).map(Reply::Token),
+            Request::Allow { name, edits, overrules } => self.allow(name, *edits, *overrules, call).map(Reply::Token),
+            Request::RenewInvitation => self.renew(Seat::Invitation, call).map(Reply::Token),
+            Request::RenewOwn => self.renew(Seat::GameMaster, call).map(Reply::Token),
 
             Request::AddBooks { books } => self.add_books(books).map(Reply::BooksAdded),
             Request::Template { book, extends } => self.template(book, extends.as_deref()).map(Reply::Source),
@@ -182,15 +187,15 @@ impl App {
         }
     }
 
-    fn look<T: Into<Reply>>(&self, look: impl FnOnce(&Campaign) -> Result<T>) -> Result<Reply> {
-        self.read(look).map(Into::into)
+    fn look<T: Into<Reply>>(&self, call: &Call, look: impl FnOnce(&Campaign) -> Result<T>) -> Result<Reply> {
+        self.read_in(&mut *self.session_for(call)?, look).map(Into::into)
     }
 
     pub(crate) fn latest(&self) -> Result<Latest> {
         let mut session = self.session.lock();
         let (entry, told) =
             self.read_in(&mut session, |own| Ok((own.ledger.last_entry()?, own.ledger.last_told()?)))?;
-        Ok(Latest { campaign: session.opened, entry, told })
+        Ok(Latest { campaign: session.stamp, entry, told, notice: session.notice.clone() })
     }
 }
 

@@ -28,11 +28,13 @@ pub struct Call {
     pub dice: Dice,
     /// Any text of the sender's own. A call that comes again with the same one gets its first answer.
     pub tap: Option<String>,
+    /// The campaign that it was made for, as [`Latest`](crate::reply::Latest) gives it. Any other refuses it.
+    pub campaign: Option<u64>,
 }
 
 impl From<Request> for Call {
     fn from(request: Request) -> Self {
-        Self { request, dice: Dice::default(), tap: None }
+        Self { request, dice: Dice::default(), tap: None, campaign: None }
     }
 }
 
@@ -52,7 +54,7 @@ impl TryFrom<rollbook_engine::Request> for Call {
             (_, true) => Request::Resolve { rule: text, with, in_steps: false },
             (_, false) => Request::Roll { expression: text },
         };
-        Ok(Self { request, dice: Dice { faces: line.dice, one_by_one: false, seed: line.seed }, tap: None })
+        Ok(Self { dice: Dice { faces: line.dice, one_by_one: false, seed: line.seed }, ..request.into() })
     }
 }
 
@@ -155,6 +157,6 @@ impl App {
             },
             _ => refuse!(BadInput, "name a character and a skill first, as in `ana trading`"),
         };
-        Ok((Call { request, dice: call.dice, tap }, drawing))
+        Ok((Call { request, dice: call.dice, tap, campaign: None }, drawing))
     }
 }

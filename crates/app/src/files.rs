@@ -2,19 +2,21 @@
 
 use std::path::Path;
 
+use rollbook_campaign::Logged;
 use rollbook_engine::wording::quoted;
 use rollbook_engine::{Error, ErrorKind, Result, limits, refuse};
+use rollbook_sheets::Spreadsheet;
 use rollbook_store::{Access, archive, restore};
 
 use crate::reply::{Entries, File, Streamed};
-use crate::{App, Call, Output, Reply};
+use crate::{App, Call, ImportRequest, Output, Reply, Request};
 
 /// What a file to import or export holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FileFormat {
     /// Sheets as text, with the separator that an export uses. An import finds its own.
     Text(u8),
-    /// Sheets as xlsx.
+    /// Sheets as xlsx or ods.
     Workbook,
     /// A whole campaign.
     Json,
@@ -27,11 +29,11 @@ impl FileFormat {
         Ok(match extension.as_deref() {
             Some("csv") => Self::Text(b','),
             Some("tsv" | "tab" | "txt") => Self::Text(b'\t'),
-            Some("xlsx" | "xlsm") => Self::Workbook,
+            Some("xlsx" | "xlsm" | "ods") => Self::Workbook,
             Some("json") => Self::Json,
             _ => refuse!(
                 BadInput,
-                "{} does not end in .csv, .tsv, .xlsx or .json; the extension picks the format, \
+                "{} does not end in .csv, .tsv, .xlsx, .ods or .json; the extension picks the format, \
                 so save it as one of those",
                 quoted(name)
             ),
@@ -58,31 +60,42 @@ pub fn unwritten(cause: std::io::Error) -> Error {
 }
 
 impl App {
-    pub(crate) fn import(&self, name: &str, bytes: &[u8], npc: bool, call: &Call) -> Result<Reply> {
+    pub(crate) fn import(&self, import: &ImportRequest, call: &Call) -> Result<Reply> {
+        let ImportRequest { name, bytes, npc, encoding, columns, preview, beside } = import;
         let format = FileFormat::of(name)?;
         format.admit(name, bytes.len() as u64)?;
-        let restored = match format {
-            FileFormat::Json if npc => {
-                refuse!(BadInput, "JSON holds a whole campaign, so it cannot be imported as NPCs")
-            }
-            FileFormat::Json if !self.has_campaign() => self.create(None, |file| restore(name, bytes, file))?.1,
-            FileFormat::Json => {
-                let session = &mut *self.session.lock();
-                let restored = self.transact(session, Access::Write, |_, file| restore(name, bytes, file))?;
-                // Its first entry has been replaced, so it is another campaign.
-                session.opened += 1;
-                restored
-            }
-            _ => {
-                let is_workbook = format == FileFormat::Workbook;
-                return self
-                    .record(call, |campaign, _| rollbook_sheets::import(name, bytes, is_workbook, npc, campaign));
-            }
-        };
-        Ok(Entries { entries: vec![restored] }.into())
+        if format == FileFormat::Json {
+            return self.import_campaign(import, call).map(|restored| Entries { entries: vec![restored] }.into());
+        }
+        if *beside {
+            refuse!(BadInput, "{} holds characters, and not a whole campaign; add them to one", quoted(name));
+        }
+        let is_workbook = format == FileFormat::Workbook;
+        let sheets = Spreadsheet { name, bytes, is_workbook, npc: *npc, encoding: encoding.as_deref(), columns };
+        if *preview {
+            let session = &mut *self.session_for(call)?;
+            return self.transact(session, Access::Trial, |campaign, _| sheets.preview(campaign)).map(Into::into);
+        }
+        self.record(call, |campaign, _| sheets.import(campaign))
     }
 
-    pub(crate) fn export(&self, name: &str, output: &mut Output) -> Result<Reply> {
+    fn import_campaign(&self, import: &ImportRequest, call: &Call) -> Result<Logged> {
+        let ImportRequest { name, bytes, beside, .. } = import;
+        if import.npc || import.preview || import.encoding.is_some() || !import.columns.is_empty() {
+            refuse!(
+                BadInput,
+                "JSON holds a whole campaign, so it is restored as it is, with no choice of NPCs or columns"
+            )
+        }
+        if *beside || !self.has_campaign() {
+            return Ok(self.create(beside.then_some("restored"), |file| restore(name, bytes, file))?.1);
+        }
+        let session = &mut *self.session_for(call)?;
+        let restored = self.transact(session, Access::Write, |_, file| restore(name, bytes, file))?;
+        self.note_replacement(session).map(|()| restored)
+    }
+
+    pub(crate) fn export(&self, name: &str, call: &Call, output: &mut Output) -> Result<Reply> {
         let mut bytes = Vec::new();
         let is_streamed = output.stream.is_some();
         let out = output.stream.as_deref_mut().unwrap_or(&mut bytes);
@@ -94,12 +107,11 @@ impl App {
             }
             FileFormat::Json => {
                 let first = self.latest()?;
+                let call = Call { campaign: call.campaign.or(Some(first.campaign)), ..Request::Latest.into() };
                 let page = |after, most| {
-                    let session = &mut *self.session.lock();
-                    if session.opened != first.campaign {
-                        refuse!(BadInput, "another campaign was opened during the export; try again");
-                    }
-                    self.read_in(session, |campaign| campaign.ledger.entries_after(after, most, None))
+                    self.read_in(&mut *self.session_for(&call)?, |campaign| {
+                        campaign.ledger.entries_after(after, most, None)
+                    })
                 };
                 archive(first.entry, page, write)?;
             }

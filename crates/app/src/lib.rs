@@ -6,8 +6,10 @@
 mod app;
 mod books;
 mod call;
+mod campaigns;
 mod files;
 pub mod grammar;
+mod hosting;
 mod odds;
 mod pending_throws;
 mod permissions;
@@ -25,12 +27,13 @@ pub use app::{App, Output};
 pub use call::{Call, Dice, Message, Purpose};
 pub use files::{FileFormat, unwritten};
 pub use grammar::{ChartKind, Drawing};
+pub use hosting::Admission;
 pub use permissions::Rights;
 pub use player::ME;
 pub use reply::Reply;
-pub use request::{BookFiles, CheckRequest, OddsRequest, Request, SearchRequest, Side};
+pub use request::{BookFiles, CheckRequest, ImportRequest, OddsRequest, Request, SearchRequest, Side};
 pub use rollbook_campaign::{LogRange, Manner, Phrase, Span, Visibility, Who};
-pub use rollbook_store::{Player, Seat, folder_of};
+pub use rollbook_store::{Player, Seat, folder_of, sync_name};
 #[cfg(not(target_family = "wasm"))]
 pub use world::System;
 pub use world::World;

@@ -36,7 +36,7 @@ impl App {
         if given.is_some_and(|given| given.len() > FACES) {
             refuse!(Limit, "a player may give at most {FACES} faces for one check");
         }
-        let session = &mut *self.session.lock();
+        let session = &mut *self.session_for(call)?;
         let entry = self.read_in(session, |campaign| Ok(answered(campaign, player.character, &call.request)))?;
         let key = entry.map(|entry| (player.character, entry));
         let (mut faces, generator) = match key.and_then(|key| session.pending.get(&key)) {

@@ -17,6 +17,13 @@ impl Request {
             _ => false,
         }
     }
+
+    /// Whether it concerns the campaign that is open, as opposed to choosing one.
+    pub(crate) fn is_of_open_campaign(&self) -> bool {
+        use Request::*;
+        let is_choice = matches!(self, New { .. } | Open { .. } | Restore { .. } | Campaigns);
+        !self.is_public() && !is_choice && !matches!(self, Import(import) if import.beside)
+    }
 }
 
 /// Whether a player's request must be answered from what players know. Everyone gets the same list of free seats.
@@ -38,7 +45,7 @@ impl Rights for Seat {
             (_, request) if request.is_public() => Ok(()),
             (Self::Invitation, Request::Seats | Request::Take { .. }) => Ok(()),
             (Self::Player(player), _) => permit_player(player, call),
-            (Self::Invitation, Request::Revoke { .. } | Request::Allow { .. }) => {
+            (Self::Invitation, Request::Revoke { .. } | Request::Allow { .. } | Request::Offer { .. }) => {
                 refuse!(Forbidden, "{ONLY_THE_GAME_MASTER}")
             }
             (Self::Invitation | Self::Visitor, _) => refuse!(Forbidden, "take a seat first"),

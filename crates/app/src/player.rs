@@ -36,7 +36,9 @@ impl App {
         {
             return self.record_for_player(player, call);
         }
-        self.read(|campaign| look(campaign, &seated(campaign, player)?, &call.request))
+        self.read_in(&mut *self.session_for(call)?, |campaign| {
+            look(campaign, &seated(campaign, player)?, &call.request)
+        })
     }
 }
 

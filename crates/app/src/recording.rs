@@ -68,7 +68,7 @@ impl App {
         act: impl FnOnce(&mut Campaign, &mut ReplayDice) -> Result<Vec<Logged>>,
     ) -> Result<Reply> {
         let mut dice = ReplayDice::new(self.generator(call.dice.seed)?, call.dice.faces.as_deref());
-        let made = self.transact(&mut self.session.lock(), Access::Write, |campaign, file| {
+        let made = self.transact(&mut *self.session_for(call)?, Access::Write, |campaign, file| {
             once(campaign, file, call, |campaign| act(campaign, &mut dice))
         });
         unless_owed(made.map(|entries| Entries { entries }.into()), dice.owed(), call)

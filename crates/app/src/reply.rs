@@ -1,5 +1,6 @@
 //! What a request is answered with.
 
+use indexmap::IndexMap;
 pub use rollbook_campaign::{
     Asked, AskedRoll, Character, DieLuck, EntryKind, FieldDescription, Fields, GroupView, Key, Logged, LoggedCheck,
     Luck, MemoryDescription, OpenOffer, Overview, PlayerView, Remembered, SheetView, SkillButton, Told,
@@ -10,6 +11,8 @@ use rollbook_engine::study::{Rows, Search, Table};
 use rollbook_engine::{
     Answer, Description, Error, ErrorKind, Explanation, InputDescription, Inputs, Odds, Roll, RuleSummary, Wanted,
 };
+pub use rollbook_sheets::{ImportPreview, PreviewedCharacter, PreviewedColumn};
+pub use rollbook_store::Backup;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -83,6 +86,7 @@ replies! {
         Luck(Vec<Luck>),
         Skills(Skills),
         File(File),
+        ImportPreview(ImportPreview),
         /// The reply has been written to the stream that was given for it.
         Streamed(Streamed),
         Latest(Latest),
@@ -285,12 +289,15 @@ impl Serialize for File {
 #[derive(Debug, Serialize)]
 pub struct Streamed {}
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Latest {
-    /// Changes whenever another campaign is opened.
+    /// Changes whenever another campaign is opened, or this one is replaced by a copy.
     pub campaign: u64,
     pub entry: u64,
     pub told: u64,
+    /// What has happened to the campaign's file since the last entry.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub notice: Option<String>,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -344,6 +351,8 @@ pub struct Campaigns {
     pub files: Vec<String>,
     /// The file that is being played.
     pub open: Option<String>,
+    /// Those of each file that has any, even one that is gone. The newest comes first.
+    pub backups: IndexMap<String, Vec<Backup>>,
 }
 
 #[derive(Debug, Serialize)]
@@ -358,6 +367,8 @@ pub struct Seats {
 pub struct SeatView {
     pub name: String,
     pub free: bool,
+    /// Whether the invitation may take it. Only the game master is told of those that it may not.
+    pub offered: bool,
     /// For the game master.
     #[serde(flatten)]
     pub taken: Option<TakenSeat>,
@@ -371,9 +382,12 @@ pub struct TakenSeat {
 }
 
 /// The token that a change of seats made, if it made one.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub struct Token {
     pub token: Option<String>,
+    /// The new invitation's, where revoking a seat has ended the old one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub invitation: Option<String>,
 }
 
 #[derive(Debug, Serialize)]

@@ -1,3 +1,4 @@
+use indexmap::IndexMap;
 use rollbook_campaign::{Attempt, Key, LogRange, Manner, Phrase, Span, Who};
 use rollbook_engine::report::View;
 use rollbook_engine::study::Goal;
@@ -181,13 +182,8 @@ pub enum Request {
     UseBook {
         book: String,
     },
-    /// Reads characters from a spreadsheet, or a whole campaign from JSON. The name's extension gives the format.
-    Import {
-        name: String,
-        bytes: Vec<u8>,
-        #[serde(default)]
-        npc: bool,
-    },
+    /// Reads characters from a spreadsheet, or a whole campaign from JSON.
+    Import(ImportRequest),
 
     // Questions about the campaign. A player is answered about their own character, whoever is named.
     /// The clock and all that waits; for a player, their own view.
@@ -253,11 +249,24 @@ pub enum Request {
     },
     /// Lists the games that can be started, and the campaigns that can be opened.
     Campaigns,
+    /// Keeps a dated copy of the campaign.
+    BackUp,
+    /// Puts one of a campaign's backups in its place, and plays it.
+    Restore {
+        file: String,
+        backup: String,
+    },
     Seats,
     /// Makes the link for a free seat.
     Take {
         name: Who,
     },
+    /// Says whether the invitation may take this seat.
+    Offer {
+        name: Who,
+        offered: bool,
+    },
+    /// Frees a seat. The invitation is renewed too, since its player has it.
     Revoke {
         name: Who,
     },
@@ -314,6 +323,30 @@ pub struct CheckRequest {
     pub with: Phrase,
     #[serde(default)]
     pub how: Manner,
+}
+
+/// A file to import.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ImportRequest {
+    /// Its extension gives the format.
+    pub name: String,
+    pub bytes: Vec<u8>,
+    /// New characters are NPCs, unless their rows say otherwise.
+    #[serde(default)]
+    pub npc: bool,
+    /// That of a text file which is not Unicode, such as `windows-1252`.
+    #[serde(default)]
+    pub encoding: Option<String>,
+    /// Headings, each with the field that its column holds. An empty one leaves the column out.
+    #[serde(default)]
+    pub columns: IndexMap<String, String>,
+    /// Only says what a spreadsheet would make.
+    #[serde(default)]
+    pub preview: bool,
+    /// A whole campaign goes into a new file, and is played from now on.
+    #[serde(default)]
+    pub beside: bool,
 }
 
 /// A question of odds.

@@ -1,162 +1,133 @@
-//! Who holds which link.
+//! Which characters' seats are offered, and who holds them.
 
-use rollbook_campaign::{Character, Who};
+use std::collections::HashMap;
+
+use rollbook_campaign::stored::{Changed, Held};
+use rollbook_campaign::{Character, EntryKind, Ledger, Who, matched};
 use rollbook_engine::{Result, refuse};
-use rollbook_store::{Access, Store};
-use subtle::ConstantTimeEq;
+use rollbook_store::{Access, Links, Sqlite};
 
 use crate::reply::{SeatView, Seats, TakenSeat, Token};
-use crate::{App, Player, Seat};
+use crate::session::Session;
+use crate::{App, Call, Player, Seat};
 
-type Links = Vec<(String, Seat)>;
+fn seat_of(character: u32) -> Seat {
+    Seat::Player(Player { character, edits: false, overrules: false })
+}
 
-fn player_of(seat: Seat, character: u32) -> Option<Player> {
-    if let Seat::Player(player) = seat { Some(player).filter(|own| own.character == character) } else { None }
+/// Those whom an entry added to the party by name. An import may have put anyone there.
+fn added_to_party(entry: u64, file: &Sqlite) -> Result<Vec<u32>> {
+    let changes = file.entry(entry)?.filter(|entry| entry.kind == EntryKind::Add).map_or(vec![], |own| own.changes);
+    let member = |Changed(_, _, after)| match after {
+        Some(Held::Character(one)) if !one.npc => Some(one.id),
+        _ => None,
+    };
+    Ok(changes.into_iter().filter_map(member).collect())
 }
 
 impl App {
-    /// Takes up the campaign's links, and makes the game master's and the invitation if they are missing.
-    /// With `renew`, every link is revoked first.
-    pub fn open_links(&self, renew: bool) -> Result<()> {
-        let session = &mut *self.session.lock();
-        let has_links = session.has_campaign() && !renew;
-        let kept = if has_links { self.transact(session, Access::Read, |_, file| file.links())? } else { vec![] };
-        let links = self.with_needed_links(kept)?;
-        if session.has_campaign() {
-            self.transact(session, Access::Write, |_, file| file.keep_links(&links))?;
-        }
-        *self.links.write() = links;
-        Ok(())
-    }
-
-    /// The seat that a link's token stands for.
-    pub fn seat_of(&self, token: &str) -> Option<Seat> {
-        self.links.read().iter().find(|own| own.0.as_bytes().ct_eq(token.as_bytes()).into()).map(|own| own.1)
-    }
-
-    /// The token of a seat's link.
-    pub fn token_of(&self, seat: Seat) -> Option<String> {
-        self.links.read().iter().find(|own| own.1 == seat).map(|own| own.0.clone())
-    }
-
-    /// The players who have a link.
-    pub fn players(&self) -> Vec<Player> {
-        let links = self.links.read();
-        links.iter().filter_map(|own| if let Seat::Player(player) = own.1 { Some(player) } else { None }).collect()
-    }
-
-    /// 128 bits of entropy.
-    fn new_token(&self) -> Result<String> {
-        Ok(self.world.entropy()?[..16].iter().map(|byte| format!("{byte:02x}")).collect())
-    }
-
-    fn with_needed_links(&self, mut links: Links) -> Result<Links> {
-        for needed in [Seat::GameMaster, Seat::Invitation] {
-            if links.iter().all(|own| own.1 != needed) {
-                links.push((self.new_token()?, needed));
+    /// The party as this seat may know it, each with whether their seat is offered.
+    fn party(&self, session: &mut Session, asker: Seat) -> Result<Vec<(Character, bool)>> {
+        let (offers, mut added) = (self.links(|links| links.offers())?, HashMap::new());
+        let seated: Vec<_> = self.players()?.iter().map(|player| player.character).collect();
+        let mut party = Vec::new();
+        self.transact(session, Access::Read, |campaign, file| {
+            for one in campaign.characters()?.into_iter().filter(|one| !one.npc) {
+                let first = file.first_entry_of(one.id)?.unwrap_or_default();
+                if !added.contains_key(&first) {
+                    added.insert(first, added_to_party(first, file)?);
+                }
+                let is_offered = offers.get(&one.id).copied().unwrap_or(added[&first].contains(&one.id));
+                party.extend(
+                    (is_offered || seated.contains(&one.id) || asker == Seat::GameMaster).then_some((one, is_offered)),
+                );
             }
-        }
-        Ok(links)
-    }
-
-    /// A campaign's players' links come with it, and the game master keeps theirs. So does an invitation that was
-    /// given out before there was any campaign.
-    pub(crate) fn carry_links_into(&self, store: &mut Store, is_first: bool) -> Result<()> {
-        let mut carried = self.links.read().clone();
-        if carried.is_empty() {
-            return Ok(());
-        }
-        carried.retain(|own| own.1 == Seat::GameMaster || is_first && own.1 == Seat::Invitation);
-        *self.links.write() = store.with_campaign(Access::Write, 0, |_, file| {
-            let mut links = file.links()?;
-            links.retain(|theirs| carried.iter().all(|kept| kept.1 != theirs.1));
-            let links = self.with_needed_links([links, carried].concat())?;
-            file.keep_links(&links).map(|()| links)
+            Ok(())
         })?;
-        Ok(())
+        Ok(party)
     }
 
-    /// Changes the links, in the file first.
-    fn relink(&self, change: impl FnOnce(&mut Links) -> Result<Option<String>>) -> Result<Token> {
-        if self.links.read().is_empty() {
-            self.open_links(false)?;
+    fn hosted_session(&self, call: &Call) -> Result<parking_lot::MutexGuard<'_, Session>> {
+        let mut session = self.session_for(call)?;
+        if self.hosting.lock().is_none() {
+            self.start_hosting(&mut session)?;
         }
-        let session = &mut *self.session.lock();
-        let mut links = self.links.read().clone();
-        let token = change(&mut links)?;
-        if session.has_campaign() {
-            self.transact(session, Access::Write, |_, file| file.keep_links(&links))?;
-        }
-        *self.links.write() = links;
-        Ok(Token { token })
+        Ok(session)
     }
 
-    fn party(&self) -> Result<Vec<Character>> {
-        Ok(self.read(|campaign| campaign.characters())?.into_iter().filter(|one| !one.npc).collect())
-    }
-
-    /// An NPC's name gets the same answer as nobody's.
-    fn in_party(&self, who: &Who) -> Result<u32> {
+    /// Changes one character's seat. An NPC's name gets the same answer as nobody's.
+    fn change_seat(
+        &self,
+        asker: Seat,
+        who: &Who,
+        call: &Call,
+        change: impl FnOnce(&Links, u32, Option<String>) -> Result<Token>,
+    ) -> Result<Token> {
         let is_meant = |one: &Character| match who {
             Who::Id { character } => one.id == *character,
-            Who::Typed(name) => one.name.to_lowercase() == name.to_lowercase(),
+            Who::Typed(name) => matched(&one.name) == matched(name),
         };
-        let Some(one) = self.party()?.into_iter().find(is_meant) else {
+        let session = &mut *self.hosted_session(call)?;
+        let Some((one, _)) = self.party(session, asker)?.into_iter().find(|(one, _)| is_meant(one)) else {
             refuse!(UnknownName, "nobody in the party has that name")
         };
-        Ok(one.id)
+        self.relink(|links| change(links, one.id, links.token_of(seat_of(one.id))?))
     }
 
     /// Only the game master is given the links.
-    pub(crate) fn seats(&self, asker: Seat) -> Result<Seats> {
-        let (party, sees_links) = (self.party()?, asker == Seat::GameMaster);
-        let invitation = self.token_of(Seat::Invitation).filter(|_| sees_links);
-        let links = self.links.read();
-        let seat = |one: Character| {
-            let mut own = links.iter().filter_map(|(token, seat)| Some((token.clone(), player_of(*seat, one.id)?)));
-            let taken = own.next().map(|(token, player)| TakenSeat { token, player });
-            SeatView { name: one.name, free: taken.is_none(), taken: taken.filter(|_| sees_links) }
+    pub(crate) fn seats(&self, asker: Seat, call: &Call) -> Result<Seats> {
+        let (session, sees_links) = (&mut *self.session_for(call)?, asker == Seat::GameMaster);
+        let (party, links) = (self.party(session, asker)?, self.links(|links| links.in_use())?);
+        let seat = |(one, offered): (Character, bool)| {
+            let taken = links.iter().find_map(|(token, seat)| match *seat {
+                Seat::Player(player) if player.character == one.id => Some(TakenSeat { token: token.clone(), player }),
+                _ => None,
+            });
+            SeatView { name: one.name, free: taken.is_none(), offered, taken: taken.filter(|_| sees_links) }
         };
+        let invitation = self.token_of(Seat::Invitation)?.filter(|_| sees_links);
         Ok(Seats { invitation, seats: party.into_iter().map(seat).collect() })
     }
 
-    pub(crate) fn take_seat(&self, asker: Seat, who: &Who) -> Result<Token> {
+    pub(crate) fn take_seat(&self, asker: Seat, who: &Who, call: &Call) -> Result<Token> {
         // The gaps between the party's numbers would tell how many NPCs there are.
         if asker != Seat::GameMaster && matches!(who, Who::Id { .. }) {
             refuse!(BadInput, "a seat is taken by its character's name");
         }
-        let (character, token) = (self.in_party(who)?, self.new_token()?);
-        self.relink(|links| {
-            if links.iter().any(|own| player_of(own.1, character).is_some()) {
-                refuse!(Forbidden, "that seat is taken; the game master can show you its link, or free it");
-            }
-            links.push((token.clone(), Seat::Player(Player { character, edits: false, overrules: false })));
-            Ok(Some(token))
+        self.change_seat(asker, who, call, |links, character, taken| match taken {
+            Some(_) => refuse!(Forbidden, "that seat is taken; the game master can show you its link, or free it"),
+            None => Ok(Token { token: Some(self.grant_new(links, seat_of(character))?), invitation: None }),
         })
     }
 
-    /// Gives a player these rights or, with none, frees their seat.
-    pub(crate) fn change_seat(&self, who: &Who, rights: Option<(bool, bool)>) -> Result<Token> {
-        let character = self.in_party(who)?;
-        self.relink(|links| {
-            match (links.iter().position(|own| player_of(own.1, character).is_some()), rights) {
-                (Some(place), Some((edits, overrules))) => {
-                    links[place].1 = Seat::Player(Player { character, edits, overrules })
-                }
-                (Some(place), None) => _ = links.remove(place),
-                (None, Some(_)) => refuse!(BadInput, "that seat has not been taken yet"),
-                (None, None) => {}
-            }
-            Ok(None)
+    pub(crate) fn offer_seat(&self, who: &Who, offered: bool, call: &Call) -> Result<Token> {
+        self.change_seat(Seat::GameMaster, who, call, |links, id, _| {
+            links.offer(id, offered).map(|()| Token::default())
         })
     }
 
-    pub(crate) fn renew(&self, seat: Seat) -> Result<Token> {
-        let token = self.new_token()?;
-        self.relink(|links| {
-            links.retain(|own| own.1 != seat);
-            links.push((token.clone(), seat));
-            Ok(Some(token))
+    pub(crate) fn allow(&self, who: &Who, edits: bool, overrules: bool, call: &Call) -> Result<Token> {
+        self.change_seat(Seat::GameMaster, who, call, |links, character, taken| {
+            let Some(token) = taken else { refuse!(BadInput, "that seat has not been taken yet") };
+            links.amend(&token, Some(Seat::Player(Player { character, edits, overrules }))).map(|()| Token::default())
         })
+    }
+
+    pub(crate) fn revoke_seat(&self, who: &Who, call: &Call) -> Result<Token> {
+        self.change_seat(Seat::GameMaster, who, call, |links, _, taken| {
+            let Some(token) = taken else { return Ok(Token::default()) };
+            links.amend(&token, None)?;
+            Ok(Token { token: None, invitation: Some(self.replace_link(links, Seat::Invitation)?) })
+        })
+    }
+
+    pub(crate) fn renew(&self, seat: Seat, call: &Call) -> Result<Token> {
+        let _session = self.hosted_session(call)?;
+        self.relink(|links| Ok(Token { token: Some(self.replace_link(links, seat)?), invitation: None }))
+    }
+
+    fn replace_link(&self, links: &Links, seat: Seat) -> Result<String> {
+        links.token_of(seat)?.iter().try_for_each(|token| links.amend(token, None))?;
+        self.grant_new(links, seat)
     }
 }

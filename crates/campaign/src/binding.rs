@@ -16,7 +16,7 @@ use crate::stored::{BoundCheck, Character, Key, Visibility};
 /// A subject as it is kept.
 pub fn subject(typed: &str) -> Result<SmolStr> {
     let word = folded(typed, "-");
-    if !(1..=100).contains(&word.len()) || !word.chars().all(is_plain) {
+    if !(1..=100).contains(&word.chars().count()) || !word.chars().all(is_plain) {
         refuse!(BadInput, "{} cannot be a subject: it takes 1 to 100 plain letters", quoted(typed));
     }
     Ok(word.into())

@@ -11,9 +11,22 @@ use crate::{Campaign, Family, Who};
 
 pub const PARTY: &str = "party";
 
+/// A letter that takes no room and changes no other.
+fn is_invisible(letter: char) -> bool {
+    matches!(letter, '\u{ad}' | '\u{115f}' | '\u{1160}' | '\u{180e}' | '\u{200b}'..='\u{200f}' | '\u{2060}'..='\u{2064}' | '\u{2800}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}')
+}
+
 /// A name as it is matched: in lower case, without accents, and with plain apostrophes and single spaces.
 pub fn matched(name: &str) -> String {
-    let plain: String = name.to_lowercase().nfkd().filter(|letter| !('\u{300}'..='\u{36f}').contains(letter)).collect();
+    let mut base = ' ';
+    let is_kept = |&letter: &char| {
+        let is_mark = ('\u{300}'..='\u{36f}').contains(&letter);
+        base = if is_mark { base } else { letter };
+        // In Cyrillic a mark makes another letter, as in й. Only ё is often written without its own.
+        let is_accent = is_mark && (!('\u{400}'..='\u{52f}').contains(&base) || base == 'е');
+        !is_accent && !is_invisible(letter)
+    };
+    let plain: String = name.to_lowercase().nfkd().filter(is_kept).collect();
     plain.split_whitespace().collect::<Vec<_>>().join(" ").replace(", ", ",").replace('’', "'")
 }
 

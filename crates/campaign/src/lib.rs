@@ -49,6 +49,7 @@ mod words;
 
 pub use asking::{AskedRoll, veiled};
 pub use attempt::{Attempt, Manner, Phrase, Settled, Who};
+pub use binding::subject;
 pub use campaign::Campaign;
 pub use characters::matched;
 pub use clock::Span;

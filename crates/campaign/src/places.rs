@@ -40,7 +40,7 @@ impl<'a> Campaign<'a> {
     }
 
     /// The place of this name, or the only one that begins so. `charisma` comes before `charisma_step`.
-    pub(crate) fn place(&self, id: u32, typed: &str) -> Result<(Key, &'a Input)> {
+    pub fn place(&self, id: u32, typed: &str) -> Result<(Key, &'a Input)> {
         if let Some(place) = self.known_place(id, typed) {
             return Ok(place);
         }

@@ -1,7 +1,8 @@
 // What every page of the table needs: finding elements, calling the API, and saying what went wrong.
 
-/** The page's own address, which holds its token. */
-export const base = location.pathname;
+import { call, goTo, pageAddress } from "./link.js";
+
+const PATIENCE_MS = 20_000;
 
 /**
  * @template {Element} T
@@ -38,9 +39,20 @@ export function on(event, selector, act) {
   document.addEventListener(event, listener, { capture: event === "toggle" });
 }
 
-for (const link of document.querySelectorAll("a[data-download]")) {
-  link.setAttribute("href", `${base}/api/${link.getAttribute("data-download")}`);
-}
+on("click", "a[data-page]", (link, event) => {
+  event.preventDefault();
+  goTo(pageAddress(link.getAttribute("href") ?? ""));
+});
+
+on("click", "[data-reload]", () => location.reload());
+
+on("click", "[data-download]", async (button) => {
+  const response = await ask(`/api/${button.dataset.download}`);
+  const download = response.headers.get("content-disposition")?.split("filename=")[1];
+  const href = URL.createObjectURL(await response.blob());
+  Object.assign(document.createElement("a"), { href, download }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+});
 
 /** The server's own "no", as opposed to a lost connection. */
 export class Refusal extends Error {
@@ -80,7 +92,9 @@ export function notify(html) {
  * @param {RequestInit} [options]
  */
 export async function ask(path, options) {
-  const response = await fetch(path, { signal: AbortSignal.timeout(20_000), ...options });
+  const patience = new AbortController();
+  const timer = setTimeout(() => patience.abort(), PATIENCE_MS);
+  const response = await call(path, { signal: patience.signal, ...options }).finally(() => clearTimeout(timer));
   if (response.ok) return response;
   if (response.status > 500) throw new Error("a proxy could not reach the table");
   const refusal = await response.json().catch(() => null);
@@ -93,7 +107,17 @@ export async function ask(path, options) {
  * @param {unknown} body
  */
 export async function post(path, body) {
-  return (await ask(`${base}/api/${path}`, { method: "POST", body: JSON.stringify(body) })).json();
+  return (await ask(`/api/${path}`, { method: "POST", body: JSON.stringify(body) })).json();
+}
+
+/**
+ * Sends a file to be imported, however long that takes.
+ * @param {File} file
+ * @param {Record<string, string>} choices
+ */
+export function upload(file, choices) {
+  const query = new URLSearchParams({ name: file.name, ...choices });
+  return ask(`/api/import?${query}`, { method: "POST", body: file, signal: null });
 }
 
 /**

@@ -1,18 +1,16 @@
-// Starting a campaign, and taking a seat.
+// Taking a seat.
 
-import { base, on, post } from "./common.js";
-
-on("click", "[data-start]", async (button) => {
-  await post("start", JSON.parse(button.dataset.start ?? ""));
-  location.assign(base);
-});
+import { on, post } from "./common.js";
+import { call, goTo, kept, pageAddress, token } from "./link.js";
 
 on("click", "[data-take]", async (button) => {
-  const { token } = await post("seats", { do: "take", name: button.dataset.take });
-  localStorage.setItem(base, token);
-  location.replace(`/t/${token}`);
+  const seat = await post("seats", { do: "take", name: button.dataset.take });
+  kept.set(token, seat.token);
+  goTo(pageAddress("", seat.token));
 });
 
 // Whoever scans the invitation a second time goes back to their own seat, if it is still theirs.
-const kept = localStorage.getItem(base);
-if (kept && (await fetch(`/t/${kept}/api/state`)).ok) location.replace(`/t/${kept}`);
+const own = kept.get(token);
+if (own) {
+  call("/api/state", { headers: { authorization: `Bearer ${own}` } }).then(({ ok }) => ok && goTo(pageAddress("", own)));
+}

@@ -1,6 +1,7 @@
 // A player's page.
 
-import { ask, base, coalesced, find, swap } from "./common.js";
+import { ask, coalesced, find, swap } from "./common.js";
+import { kept } from "./link.js";
 import { listen } from "./table.js";
 
 const [standing, last, hand] = [
@@ -21,11 +22,15 @@ function showLastResult() {
 }
 
 const fetchSkills = coalesced(async () =>
-  swap(find("#own", HTMLElement), await (await ask(`${base}/part/own`)).text()),
+  swap(find("#own", HTMLElement), await (await ask("/part/own")).text()),
 );
+
+let shown = "";
 
 /** @param {string} html */
 function showView(html) {
+  if (html === shown) return;
+  shown = html;
   const [sheet, wasAsked] = [mine().sheet, standing.querySelector(".asked") !== null];
   swap(standing, html);
   if (mine().sheet !== sheet) fetchSkills();
@@ -33,7 +38,7 @@ function showView(html) {
   if (!wasAsked) standing.querySelector(".asked")?.scrollIntoView({ block: "center" });
 }
 
-hand.checked = localStorage.getItem("real-dice") === "true";
-hand.addEventListener("change", () => localStorage.setItem("real-dice", String(hand.checked)));
+hand.checked = kept.get("real-dice") === "true";
+hand.addEventListener("change", () => kept.set("real-dice", String(hand.checked)));
 showLastResult();
 listen(showLastResult, { view: showView });

@@ -1,7 +1,9 @@
 // The game master's screen.
 
 import { follow, line, propose, screen } from "./command-bar.js";
-import { ask, base, coalesced, find, on, post, swap } from "./common.js";
+import { ask, coalesced, complain, find, on, post, swap } from "./common.js";
+import "./import.js";
+import { goTo, pageAddress } from "./link.js";
 import { listen, send } from "./table.js";
 
 const [picker, log] = [find("#picker", HTMLElement), find("#log", HTMLElement)];
@@ -20,7 +22,7 @@ const shown = {
 
 /** @param {string} part */
 async function fetchPart(part, query = {}) {
-  return (await ask(`${base}/part/${part}?${new URLSearchParams(query)}`)).text();
+  return (await ask(`/part/${part}?${new URLSearchParams(query)}`)).text();
 }
 
 function markPicked() {
@@ -77,12 +79,7 @@ on("submit", "#add", async (form) => {
   await refresh();
 });
 
-on("submit", "#import", async (form) => {
-  const file = /** @type {File} */ (fieldsOf(form).get("file"));
-  const query = new URLSearchParams({ name: file.name, npc: String(fieldsOf(form).has("npc")) });
-  await ask(`${base}/api/import?${query}`, { method: "POST", body: file });
-  /** @type {HTMLFormElement} */ (form).reset();
-});
+on("click", "[data-opens]", (button) => find(`#${button.dataset.opens}`, HTMLDialogElement).showModal());
 
 on("change", "#memory", async (select) => {
   const form = find("#remember", HTMLElement);
@@ -117,7 +114,8 @@ on("click", "[data-seat]", async (control) => {
   // The old link's stream is about to be told to reload, which would lose the new one.
   if (change.do === "renew-own") hangUp();
   const { token } = await post("seats", change);
-  if (change.do === "renew-own") location.replace(`/t/${token}`);
+  if (change.do === "renew-own") goTo(pageAddress("", token));
+  else await showDialog("links");
 });
 
 /** The newest check shows its steps, and the one before folds away. */
@@ -138,5 +136,5 @@ const hangUp = listen(
     unfoldNewest();
     refresh();
   },
-  { seats: () => links.open && showDialog("links") },
+  { seats: () => links.open && showDialog("links"), trouble: (data) => complain(JSON.parse(data).message) },
 );

@@ -1,6 +1,7 @@
 // What the game master's screen and a player's phone share: commands, real dice, the live log and sheets.
 
-import { Refusal, ask, base, complain, find, notify, on, post } from "./common.js";
+import { Refusal, ask, complain, find, notify, on, post } from "./common.js";
+import { follow } from "./events.js";
 
 /** @typedef {{ die: string, lowest: number, highest: number, after: number | null, exploded: boolean }} Die */
 /** @typedef {Die & { faces: number[] }} Owed The next die, and the faces that count so far. */
@@ -8,7 +9,6 @@ import { Refusal, ask, base, complain, find, notify, on, post } from "./common.j
 
 /** A second press this soon after an answer is the same tap. */
 const DOUBLE_TAP_MS = 700;
-const SILENCE_MS = 35_000;
 const LOG_LENGTH = 200;
 
 /** The commands that are under way, or only just done. */
@@ -111,54 +111,19 @@ function addEntry(log, html) {
 }
 
 /**
- * Keeps the log live. After any break it asks for what came after the last entry that it has.
+ * Keeps the log live.
  * @param {(entry: HTMLElement) => void} onEntry
  * @param {Record<string, (data: string) => void>} others
  * @returns {() => void} Hangs up.
  */
 export function listen(onEntry, others) {
   const [log, offline] = [find("#log", HTMLElement), find("#offline", HTMLElement)];
-  /** @type {EventSource | undefined} */
-  let stream;
-  let [last, timer] = [Number(log.dataset.last), 0];
-  const connectIn = (/** @type {number} */ delay) => {
-    clearTimeout(timer);
-    timer = window.setTimeout(connect, delay);
-  };
-  function connect() {
-    stream?.close();
-    stream = new EventSource(`${base}/api/events?html&after=${last}`);
-    connectIn(SILENCE_MS);
-    /** @type {Record<string, (data: string, id: number) => void>} */
-    const handlers = {
-      ...others,
-      pulse: () => (offline.hidden = true),
-      reload: () => location.reload(),
-      entry: (html, id) => {
-        last = id;
-        onEntry(addEntry(log, html));
-      },
-    };
-    for (const [name, handle] of Object.entries(handlers)) {
-      stream.addEventListener(name, (event) => {
-        connectIn(SILENCE_MS);
-        handle(event.data, Number(event.lastEventId));
-      });
-    }
-    stream.onerror = async () => {
-      stream?.close();
-      offline.hidden = false;
-      connectIn(1000);
-      // A stream cannot say why it was refused. If the seat is gone, the page itself says so.
-      const state = await fetch(`${base}/api/state`).catch(() => null);
-      if (state?.status === 401) location.reload();
-    };
-  }
-  // A phone that wakes may hold a connection that has long been dead.
-  document.addEventListener("visibilitychange", () => document.hidden || connect());
-  window.addEventListener("online", connect);
-  connect();
-  return () => stream?.close();
+  return follow(Number(log.dataset.last), {
+    ...others,
+    pulse: () => (offline.hidden = true),
+    offline: () => (offline.hidden = false),
+    entry: (html) => onEntry(addEntry(log, html)),
+  });
 }
 
 /**
@@ -222,5 +187,5 @@ on("submit", "form.sheet", (form) => {
 // A section that is costly to make is fetched when it is unfolded.
 on("toggle", "details[data-part][open]", async (fold) => {
   const who = new URLSearchParams({ character: fold.dataset.character ?? "" });
-  find("div", HTMLElement, fold).innerHTML = await (await ask(`${base}/part/${fold.dataset.part}?${who}`)).text();
+  find("div", HTMLElement, fold).innerHTML = await (await ask(`/part/${fold.dataset.part}?${who}`)).text();
 });

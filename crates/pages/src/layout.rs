@@ -8,6 +8,7 @@ use serde_json::{Value as Json, json};
 
 #[derive(Clone, Copy)]
 pub enum Layout {
+    Bare,
     Plain,
     Screen,
     Phone,
@@ -15,8 +16,14 @@ pub enum Layout {
 
 /// `script` names the page's one module.
 pub fn frame(title: &str, layout: Layout, script: Option<&str>, body: Markup) -> Markup {
+    framed(title, layout, script, None, body)
+}
+
+/// A page of one campaign, whose requests no other will take.
+pub fn framed(title: &str, layout: Layout, script: Option<&str>, campaign: Option<u64>, body: Markup) -> Markup {
     let (class, shared): (_, &[_]) = match layout {
         Layout::Plain => ("plain", &["base", "log", "replies"]),
+        Layout::Bare => ("base", &[]),
         Layout::Screen => ("screen", &["base", "log", "replies", "sheet"]),
         Layout::Phone => ("phone", &["base", "log", "sheet"]),
     };
@@ -34,7 +41,7 @@ pub fn frame(title: &str, layout: Layout, script: Option<&str>, body: Markup) ->
                 }
                 @if let Some(script) = script { script type="module" src={ "/assets/" (script) ".js" } {} }
             }
-            body class=(class) { (body) }
+            body class=(class) data-campaign=[campaign] { (body) }
         }
     }
 }
@@ -50,6 +57,16 @@ pub fn plain_page(title: &str, script: Option<&str>, main: Markup) -> Markup {
         main { (main) }
     };
     frame(title, Layout::Plain, script, body)
+}
+
+/// It stands in for a seat's page, which only a script can ask for.
+pub fn entrance() -> Markup {
+    frame(
+        "The table",
+        Layout::Bare,
+        Some("entrance"),
+        html! { main { p.faint role="status" { "Opening the table…" } } },
+    )
 }
 
 /// Backticks mark what is typed.

@@ -7,6 +7,7 @@ mod chart;
 mod events;
 mod help;
 mod http;
+mod import;
 mod layout;
 mod links;
 mod log;
@@ -24,5 +25,6 @@ mod start;
 
 pub use events::{Event, entry_events, view_event};
 pub use http::{Failure, HttpRequest, Query, Response};
+pub use links::{Reach, SharedAddress};
 pub use odds_file::odds_file;
-pub use routes::{Backend, export_response, route};
+pub use routes::{Backend, SEAT_PAGE, export_response, route};

@@ -3,11 +3,48 @@
 use maud::{Markup, PreEscaped, html};
 use qrcode::QrCode;
 use qrcode::render::svg;
-use rollbook_app::reply::Seats;
+use rollbook_app::reply::{SeatView, Seats};
 use rollbook_app::{Player, Request};
 use serde_json::json;
 
-use crate::layout::plain_page;
+use crate::layout::{plain_page, prose};
+
+/// Where players reach the table, such as `http://192.168.1.5:7654`.
+pub struct SharedAddress {
+    pub best: String,
+    /// On this computer's other networks.
+    pub others: Vec<String>,
+    pub reach: Reach,
+}
+
+/// Who can open an address.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    Players,
+    /// It is that of a container, a VPN or a network that is not connected.
+    Doubtful,
+    NoNetwork,
+    ThisComputer,
+}
+
+impl Reach {
+    pub fn warning(self) -> Option<&'static str> {
+        match self {
+            Self::Players => None,
+            Self::Doubtful => Some(
+                "Phones may not reach it: this computer seems to be only on a virtual network. Join the room's, and \
+                the invitation on your screen will follow.",
+            ),
+            Self::NoNetwork => Some(
+                "Only this computer can open it, since it is on no network. Join the room's, and the invitation on \
+                your screen will follow.",
+            ),
+            Self::ThisComputer => {
+                Some("Only this computer can open it. `rollbook serve --lan` opens the table to the room.")
+            }
+        }
+    }
+}
 
 fn qr(link: &str) -> Markup {
     let drawn =
@@ -25,7 +62,7 @@ pub fn invitation(Seats { seats, .. }: &Seats) -> Markup {
     let main = html! {
         h1 { "Take a seat" }
         @if seats.is_empty() {
-            p.lead { "The party has nobody in it yet. Come back once the game master has added your character." }
+            p.lead { "No seat is offered yet. Come back once the game master has offered your character's." }
         } @else {
             p.lead { "Which character is yours?" }
         }
@@ -44,18 +81,20 @@ pub fn invitation(Seats { seats, .. }: &Seats) -> Markup {
     plain_page("Take a seat", Some("door"), main)
 }
 
-pub fn all(base: &str, Seats { invitation, seats }: &Seats) -> Markup {
-    let invitation = invitation.as_deref().unwrap_or_default();
+pub fn all(address: &SharedAddress, Seats { invitation, seats }: &Seats) -> Markup {
+    let (base, invitation) = (&address.best, invitation.as_deref().unwrap_or_default());
     html! {
         div.links {
             section {
                 h2 { "Invitation" }
-                p { "Whoever opens this may take any free seat." }
+                p { "Whoever opens this may take any seat that is offered and free." }
                 (qr(&format!("{base}/t/{invitation}")))
-                @if base.starts_with("http://127.") {
-                    p.complaint {
-                        "Only this computer can open it. For phones, start the table with "
-                        code { "rollbook serve --lan" } "."
+                @if let Some(warning) = address.reach.warning() { p.complaint { (prose(warning)) } }
+                @if !address.others.is_empty() {
+                    details data-fold="others" {
+                        summary { "If phones cannot open it" }
+                        p { "This computer is on other networks too." }
+                        @for other in &address.others { (qr(&format!("{other}/t/{invitation}"))) }
                     }
                 }
                 div.actions {
@@ -67,15 +106,23 @@ pub fn all(base: &str, Seats { invitation, seats }: &Seats) -> Markup {
                 h2 { "Seats" }
                 @for seat in seats {
                     div.seat {
-                        h3 { (seat.name) " " span.tag { @if !seat.free { "taken" } @else { "free" } } }
+                        h3 { (seat.name) " " span.tag { @if !seat.free { "taken" } @else if seat.offered { "free" } @else { "not offered" } } }
                         @match &seat.taken {
-                            None => (change("Make their link", Request::Take { name: seat.name.as_str().into() })),
+                            None => (free(seat)),
                             Some(own) => (taken(&seat.name, &format!("{base}/t/{}", own.token), own.player)),
                         }
                     }
                 }
             }
         }
+    }
+}
+
+fn free(SeatView { name, offered, .. }: &SeatView) -> Markup {
+    let offer = json!(Request::Offer { name: name.as_str().into(), offered: !offered });
+    html! {
+        label.check { input type="checkbox" checked[*offered] data-seat=(offer); " The invitation may take it" }
+        (change("Make their link", Request::Take { name: name.as_str().into() }))
     }
 }
 
@@ -89,5 +136,6 @@ fn taken(name: &str, link: &str, Player { character, edits, overrules }: Player)
         (tick("May undo, force and give inputs", overrules, [edits, !overrules]))
         details data-fold=(name) { summary { "Their link" } (qr(link)) }
         (change("Revoke", Request::Revoke { name: character.into() }))
+        p.faint { "Revoking also makes a new invitation, since they have the old one." }
     }
 }

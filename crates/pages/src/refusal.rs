@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::layout::{label_of, plain_page, prose};
 
-fn sentence(text: &str) -> String {
+pub fn sentence(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
@@ -44,6 +44,9 @@ pub fn with_mends(error: &Error, call: &Call) -> Markup {
 }
 
 fn way_forward(mend: &Mend, call: &Call) -> Option<Markup> {
+    if *mend == Mend::Reload {
+        return Some(html! { button type="button" data-reload { "Show the one that is open" } });
+    }
     let (request, pointer) = call.request.mended(mend)?;
     let is_again = std::mem::discriminant(&request) == std::mem::discriminant(&call.request);
     let faces = call.dice.faces.clone().filter(|faces| is_again && !faces.is_empty());

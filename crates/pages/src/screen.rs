@@ -1,15 +1,17 @@
 //! The game master's screen.
 
 use maud::{Markup, html};
+use rollbook_app::reply::Latest;
 use rollbook_app::{Manner, Request, Span, Visibility, Who};
 use rollbook_campaign::{Character, Fields, Logged, Overview, SkillButton};
 use rollbook_engine::RuleSummary;
 use rollbook_engine::wording::sentence_case;
 use serde_json::json;
 
-use crate::layout::{Layout, brand, button, frame, offline_and_keypad};
+use crate::layout::{Layout, brand, button, framed, offline_and_keypad, prose};
 use crate::memories::SPANS;
-use crate::{log, memories, skills};
+use crate::refusal::sentence;
+use crate::{import, log, memories, skills};
 
 /// How many names are offered to click. Any other is a few letters away in the command bar.
 const NAMES: usize = 40;
@@ -18,6 +20,7 @@ const TIMERS: usize = 8;
 
 /// What the screen opens with.
 pub struct Opening<'a> {
+    pub latest: Latest,
     pub overview: &'a Overview,
     pub fields: &'a Fields,
     /// Oldest first.
@@ -28,7 +31,7 @@ pub struct Opening<'a> {
     pub sheet: Markup,
 }
 
-pub fn page(Opening { overview, fields, entries, chosen, picker, sheet }: Opening) -> Markup {
+pub fn page(Opening { latest, overview, fields, entries, chosen, picker, sheet }: Opening) -> Markup {
     let (game, last) = (&overview.title, entries.last().map_or(0, |entry| entry.entry));
     let body = html! {
         header.bar {
@@ -37,7 +40,7 @@ pub fn page(Opening { overview, fields, entries, chosen, picker, sheet }: Openin
                 button.quiet type="button" data-dialog="links" { "Players' links" }
                 a href="/" target="_blank" { "Rules" }
                 a href="/dice" target="_blank" { "Dice" }
-                a href="?page=campaigns" { "Campaigns" }
+                a href="?page=campaigns" data-page { "Campaigns" }
                 button.quiet type="button" data-dialog="help" { "Help" }
             }
         }
@@ -49,7 +52,7 @@ pub fn page(Opening { overview, fields, entries, chosen, picker, sheet }: Openin
             section.play aria-label="Play" {
                 (command_bar(fields.trains))
                 // A notice may hold forms, so it cannot stand inside the bar's.
-                div #notice role="alert" {}
+                div #notice role="alert" { @if let Some(notice) = &latest.notice { p.complaint { (prose(&sentence(notice))) "." } } }
                 h2.unseen { "Log" }
                 div.scroll tabindex="0" role="log" aria-label="Log, newest first" {
                     ol #log .log data-last=(last) { (log::newest_first(entries)) }
@@ -69,9 +72,14 @@ pub fn page(Opening { overview, fields, entries, chosen, picker, sheet }: Openin
         @for (part, label) in [("links", "Players' links"), ("help", "Help")] {
             dialog.large id=(part) aria-label=(label) { form method="dialog" { button.quiet { "Close" } } div {} }
         }
+        dialog.large #importing aria-label="Import characters" {
+            form method="dialog" { button.quiet { "Close" } }
+            h2 { "Import characters" }
+            (import::form())
+        }
         (offline_and_keypad())
     };
-    frame(game, Layout::Screen, Some("screen"), body)
+    framed(game, Layout::Screen, Some("screen"), Some(latest.campaign), body)
 }
 
 fn command_bar(can_train: bool) -> Markup {
@@ -118,14 +126,7 @@ fn adding(is_first: bool) -> Markup {
                 label.check { input name="npc" type="checkbox"; " NPC" }
                 button { "Add" }
             }
-            form #import {
-                label {
-                    "Or import a CSV, TSV or xlsx file"
-                    input name="file" type="file" accept=".csv,.tsv,.txt,.xlsx,.json" required;
-                }
-                label.check { input name="npc" type="checkbox"; " As NPCs" }
-                button { "Import" }
-            }
+            button type="button" data-opens="importing" { "Import a spreadsheet" }
         }
     }
 }

@@ -1,17 +1,16 @@
-use std::net::IpAddr;
-
 use axum::http::Uri;
 use rollbook_engine::wording::quoted;
 use rollbook_engine::{Result, refuse};
+use rollbook_pages::{Reach, SharedAddress};
 
-/// The names that the table answers to.
+use crate::network::{OwnAddress, own_addresses};
+
+/// The names that the table answers to. Those on the room's network are looked up each time, since it may change.
 pub struct Address {
-    /// Where the game master opens it.
-    pub own: String,
-    /// Where players do.
-    pub shared: String,
-    /// Each as a browser sends it in `Origin`.
-    origins: Vec<String>,
+    port: u16,
+    lan: bool,
+    /// As a browser sends it in `Origin`.
+    public: Option<String>,
 }
 
 /// A browser leaves the scheme's own port out of both `Origin` and `Host`.
@@ -22,29 +21,46 @@ fn origin(scheme: &str, host: &str, port: Option<u16>) -> String {
 
 impl Address {
     pub fn new(port: u16, lan: bool, public_url: Option<&str>) -> Result<Self> {
-        let mut origins = ["127.0.0.1", "localhost"].map(|host| origin("http", host, Some(port))).to_vec();
-        let mut on_lan: Vec<IpAddr> = if lan {
-            if_addrs::get_if_addrs().unwrap_or_default().iter().map(|own| own.ip()).collect()
-        } else {
-            vec![]
+        Ok(Self { port, lan, public: public_url.map(public_origin).transpose()? })
+    }
+
+    fn at(&self, host: impl ToString) -> String {
+        origin("http", &host.to_string(), Some(self.port))
+    }
+
+    fn on_lan(&self) -> Vec<OwnAddress> {
+        if self.lan { own_addresses() } else { vec![] }
+    }
+
+    /// Where the game master opens it.
+    pub fn own(&self) -> String {
+        self.public.clone().unwrap_or_else(|| self.at("127.0.0.1"))
+    }
+
+    /// Where players do.
+    pub fn shared(&self) -> SharedAddress {
+        let on_lan = self.on_lan();
+        let mut all = self.public.iter().cloned().chain(on_lan.iter().map(|own| self.at(own.ip)));
+        let reach = match (&self.public, on_lan.first()) {
+            (None, _) if !self.lan => Reach::ThisComputer,
+            (None, None) => Reach::NoNetwork,
+            (None, Some(first)) if first.is_doubtful => Reach::Doubtful,
+            _ => Reach::Players,
         };
-        on_lan.retain(|own| own.is_ipv4() && !own.is_loopback());
-        // A home network is likelier to be the room's than a container's or a VPN's is.
-        on_lan.sort_by_key(|own| !own.to_string().starts_with("192.168."));
-        origins.extend(on_lan.iter().map(|own| origin("http", &own.to_string(), Some(port))));
-        let public = public_url.map(public_origin).transpose()?;
-        let own = public.clone().unwrap_or_else(|| origins[0].clone());
-        let shared = public.clone().or_else(|| origins.get(2).cloned()).unwrap_or_else(|| own.clone());
-        origins.extend(public);
-        Ok(Self { own, shared, origins })
+        SharedAddress { best: all.next().unwrap_or_else(|| self.own()), others: all.collect(), reach }
+    }
+
+    fn has_origin(&self, is_meant: impl Fn(&str) -> bool) -> bool {
+        let mut fixed = ["127.0.0.1", "localhost"].into_iter().map(|host| self.at(host)).chain(self.public.clone());
+        fixed.any(|own| is_meant(&own)) || self.on_lan().iter().any(|own| is_meant(&self.at(own.ip)))
     }
 
     pub fn is_own_origin(&self, origin: &str) -> bool {
-        self.origins.iter().any(|own| own.eq_ignore_ascii_case(origin))
+        self.has_origin(|own| own.eq_ignore_ascii_case(origin))
     }
 
     pub fn is_own_host(&self, host: &str) -> bool {
-        self.origins.iter().any(|own| own.split_once("://").is_some_and(|(_, own)| own.eq_ignore_ascii_case(host)))
+        self.has_origin(|own| own.split_once("://").is_some_and(|(_, own)| own.eq_ignore_ascii_case(host)))
     }
 }
 

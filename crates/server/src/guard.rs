@@ -18,8 +18,8 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
 
 const HEADERS: [(HeaderName, &str); 5] = [
     (header::CONTENT_SECURITY_POLICY, POLICY),
-    // An address holds its token, so it must go to no other site and into no cache.
-    (header::REFERRER_POLICY, "same-origin"),
+    // A link's address holds its token, so it must go into no request's headers and no cache.
+    (header::REFERRER_POLICY, "strict-origin"),
     (header::CACHE_CONTROL, "no-store"),
     (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     // Tells nginx to pass events on as they come.
@@ -71,7 +71,8 @@ pub fn admit(
     if header(header::ORIGIN).is_some_and(|origin| !server.address.is_own_origin(origin)) {
         return Err(Failure::forbidden("the table takes no requests from other sites' pages"));
     }
-    let (seat, own_token) = (token.and_then(|token| server.app.seat_of(token)), token.unwrap_or_default().to_owned());
+    let seat = token.map(|token| server.app.admit(token)).transpose()?.flatten();
+    let own_token = token.unwrap_or_default().to_owned();
     match seat {
         Some(_) => server.rates.seated.check_key(&own_token).map_err(|_| busy())?,
         None => server.rates.strangers.check_key(&peer.ip()).map_err(|_| busy())?,
@@ -81,5 +82,6 @@ pub fn admit(
         let message = "this link is not, or is no longer, a seat at the table; ask the game master for a new one";
         return Err(Failure::new(401, ErrorKind::Forbidden, message));
     }
-    Ok(Client { server, token: own_token, seat: seat.unwrap_or(Seat::Visitor) })
+    let (seat, campaign) = seat.map_or((Seat::Visitor, None), |own| (own.seat, own.campaign));
+    Ok(Client { server, token: own_token, seat, campaign })
 }

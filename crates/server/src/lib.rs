@@ -1,18 +1,21 @@
 //! The web table over HTTP: links, limits and events. All that is served comes from the pages' one route.
 
 mod address;
+mod connections;
 mod guard;
 mod listener;
+mod network;
 mod news;
 mod routes;
 mod server;
 
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::Ipv4Addr;
 use std::sync::Arc;
 
-use axum::serve::ListenerExt;
 use rollbook_app::{App, Seat};
 use rollbook_engine::{Error, ErrorKind, Result};
+
+pub use rollbook_pages::SharedAddress;
 
 use self::address::Address;
 use self::server::Server;
@@ -34,12 +37,20 @@ pub struct Options {
 pub struct Links {
     pub game_master: String,
     pub invitation: String,
-    /// Whether anything but this computer can reach it.
-    pub is_shared: bool,
+    /// Who can open the invitation.
+    pub shared: SharedAddress,
 }
 
 /// Serves until the program is stopped. Every entry is on disk before it is shown, so it may be stopped at any time.
-pub fn serve(app: Arc<App>, options: &Options, announce: impl FnOnce(Links) -> Result<()>) -> Result<()> {
+/// `note` is given the news of the campaign's file.
+pub fn serve(
+    app: Arc<App>,
+    options: &Options,
+    announce: impl FnOnce(Links) -> Result<()>,
+    note: fn(&str),
+) -> Result<()> {
+    Address::new(options.port, options.lan, options.public_url.as_deref())?;
+    app.open_table()?;
     let failed =
         |cause: std::io::Error| Error::new(ErrorKind::System, format!("the table could not be served: {cause}"));
     let runtime =
@@ -50,18 +61,18 @@ pub fn serve(app: Arc<App>, options: &Options, announce: impl FnOnce(Links) -> R
         let listener = bound.map_err(|cause| failed(cause).with_hint("choose another port with `--port N`"))?;
         let address =
             Address::new(listener.local_addr().map_err(failed)?.port(), options.lan, options.public_url.as_deref())?;
-        app.open_links(options.new_links)?;
-        let server = Arc::new(Server::new(app, address));
-        let link = |base: &str, seat| format!("{base}/t/{}", server.app.token_of(seat).unwrap_or_default());
-        announce(Links {
-            game_master: link(&server.address.own, Seat::GameMaster),
-            invitation: link(&server.address.shared, Seat::Invitation),
-            is_shared: options.lan || options.public_url.is_some(),
-        })?;
-        tokio::spawn(news::watch_the_file(server.clone()));
-        // Events are small, and must not wait for more to fill a packet.
-        let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
-        let service = axum::Router::new().fallback(routes::answer).with_state(server);
-        axum::serve(listener, service.into_make_service_with_connect_info::<SocketAddr>()).await.map_err(failed)
+        if options.new_links {
+            app.revoke_every_link()?;
+        }
+        app.sign_table(&address.own())?;
+        let (room, shared) = (connections::room(), address.shared());
+        let link = |base: &str, seat| app.token_of(seat).map(|token| format!("{base}/t/{}", token.unwrap_or_default()));
+        let (game_master, invitation) =
+            (link(&address.own(), Seat::GameMaster)?, link(&shared.best, Seat::Invitation)?);
+        announce(Links { game_master, invitation, shared })?;
+        let server = Arc::new(Server::new(app, address, room));
+        tokio::spawn(news::watch_the_file(server.clone(), note));
+        connections::accept_all(listener, server, room).await;
+        Ok(())
     })
 }

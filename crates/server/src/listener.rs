@@ -7,47 +7,50 @@ use axum::http::HeaderMap;
 use axum::response::sse::{self, Sse};
 use axum::response::{IntoResponse, Response};
 use rollbook_app::reply::Latest;
-use rollbook_app::{LogRange, Reply, Request, Seat};
+use rollbook_app::{Call, LogRange, Reply, Request, Seat};
 use rollbook_pages::{Event, Failure, Query, entry_events, view_event};
 use tokio::sync::broadcast::error::RecvError;
 use tokio::sync::mpsc;
 use tokio_stream::wrappers::ReceiverStream;
 
+use crate::connections::{Hold, PATIENCE};
 use crate::guard::busy;
 use crate::news::News;
 use crate::server::{Client, blocking};
 
 /// How often a quiet stream says that it is alive, so that a page can tell when it is not.
+const PAGES_PULSE: Duration = Duration::from_secs(2);
 const PULSE: Duration = Duration::from_secs(15);
 
 fn log_after(last: u64) -> Request {
     Request::Log { range: LogRange::After(last), who: None }
 }
 
-/// Sends the entries after `?after=N`, or with none only new ones. With `?html` they are pieces of page.
-pub async fn events(client: Client, query: &Query, headers: &HeaderMap) -> Result<Response, Failure> {
+/// Sends the entries after `?after=N`, or with none only new ones. With `?html` they are pieces of page, and with
+/// `?once` the stream ends as soon as it has caught up.
+pub async fn events(client: Client, query: &Query, headers: &HeaderMap, hold: Hold) -> Result<Response, Failure> {
     Failure::unless_permitted(client.seat, &log_after(0).into())?;
     let place = client.server.listeners.clone().try_acquire_owned().map_err(|_| busy())?;
     let resumed = headers.get("last-event-id").and_then(|id| id.to_str().ok()?.parse().ok()).or(query.value("after")?);
     let app = client.server.app.clone();
     let latest: Latest = blocking(move || app.get(Seat::GameMaster, Request::Latest)).await??;
-    let latest = if client.seat == Seat::GameMaster { latest.entry } else { latest.told };
-    let (out, stream) = mpsc::channel(16);
-    let mut listener =
-        Listener { client, out, html: query.has("html"), last: resumed.unwrap_or(latest), view: String::new() };
+    let campaign = client.campaign.or(query.value("campaign")?).unwrap_or(latest.campaign);
+    let newest = if client.seat == Seat::GameMaster { latest.entry } else { latest.told };
+    let ((out, stream), last, once) = (mpsc::channel(16), resumed.unwrap_or(newest), query.has("once"));
+    let mut listener = Listener { client, campaign, out, html: query.has("html"), last, view: String::new() };
     tokio::spawn(async move {
-        // A listener that is ahead of the file has the pages of another campaign, or of a later copy of this one.
-        if listener.last <= latest {
-            listener.listen().await;
+        // A listener that is ahead of the file has the pages of a later copy of it.
+        if listener.last > newest || listener.listen(once).await.is_none() {
+            listener.send("reload", None, "{}").await;
         }
-        listener.send("reload", None, "{}").await;
-        drop(place);
+        drop((place, hold));
     });
     Ok(Sse::new(ReceiverStream::new(stream)).into_response())
 }
 
 struct Listener {
     client: Client,
+    campaign: u64,
     out: mpsc::Sender<Result<sse::Event, Infallible>>,
     html: bool,
     last: u64,
@@ -58,19 +61,26 @@ struct Listener {
 impl Listener {
     async fn send(&self, name: &str, id: Option<u64>, data: &str) -> Option<()> {
         let event = id.into_iter().fold(sse::Event::default().event(name), |event, id| event.id(id.to_string()));
-        self.out.send(Ok(event.data(data))).await.ok()
+        self.out.send_timeout(Ok(event.data(data)), 3 * PATIENCE).await.ok()
     }
 
     fn is_seated(&self) -> bool {
-        self.client.server.app.seat_of(&self.client.token) == Some(self.client.seat)
+        self.client
+            .server
+            .app
+            .admit(&self.client.token)
+            .is_ok_and(|own| own.is_some_and(|own| own.seat == self.client.seat))
     }
 
-    async fn listen(&mut self) -> Option<()> {
+    async fn listen(&mut self, once: bool) -> Option<()> {
         // Subscribing first means that nothing falls between the file and the news.
         let mut news = self.client.server.news.subscribe();
         self.out.send(Ok(sse::Event::default().retry(Duration::from_secs(1)))).await.ok()?;
         self.catch_up().await?;
-        let mut pulse = tokio::time::interval(PULSE);
+        if once {
+            return self.send("pulse", None, "{}").await;
+        }
+        let mut pulse = tokio::time::interval(if self.html { PAGES_PULSE } else { PULSE });
         loop {
             let heard = tokio::select! {
                 heard = news.recv() => heard,
@@ -81,11 +91,22 @@ impl Listener {
                 () = self.out.closed() => return None,
             };
             match (heard.as_deref(), self.client.seat) {
-                (Ok(News::Moved) | Err(RecvError::Closed), _) => return None,
-                (Ok(News::Entries(events)), Seat::GameMaster) | (Ok(News::Told(events)), Seat::Player(_)) => {
+                (Ok(News::Opened(stamp)), _) if *stamp != self.campaign => return None,
+                (Err(RecvError::Closed), _) => return None,
+                (Ok(News::Entries(stamp, events)), Seat::GameMaster)
+                | (Ok(News::Told(stamp, events)), Seat::Player(_))
+                    if *stamp == self.campaign =>
+                {
                     self.pass_on(events).await?
                 }
-                (Ok(News::View(of, view)), Seat::Player(player)) if *of == player.character => self.show(view).await?,
+                (Ok(News::View(stamp, of, view)), Seat::Player(own))
+                    if (*stamp, *of) == (self.campaign, own.character) =>
+                {
+                    self.show(view).await?
+                }
+                (Ok(News::Trouble(cause)), Seat::GameMaster) => {
+                    self.send("trouble", None, &serde_json::json!({ "message": cause }).to_string()).await?
+                }
                 (Ok(News::Seats), Seat::GameMaster) if self.is_seated() => self.send("seats", None, "{}").await?,
                 (Ok(News::Seats) | Err(RecvError::Lagged(_)), _) => self.catch_up().await?,
                 (Ok(_), _) => {}
@@ -96,7 +117,8 @@ impl Listener {
     async fn ask<T: Send + 'static>(&self, request: Request, draw: fn(&Reply) -> T) -> Option<T> {
         self.is_seated().then_some(())?;
         let (app, seat) = (self.client.server.app.clone(), self.client.seat);
-        blocking(move || app.run(seat, request).map(|reply| draw(&reply))).await.ok()?.ok()
+        let call = Call { campaign: Some(self.campaign), ..request.into() };
+        blocking(move || app.run(seat, call).map(|reply| draw(&reply))).await.ok()?.ok()
     }
 
     async fn catch_up(&mut self) -> Option<()> {

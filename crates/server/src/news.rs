@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use rollbook_app::reply::Latest;
-use rollbook_app::{LogRange, Player, Reply, Request, Seat};
-use rollbook_engine::Result;
+use rollbook_app::{Call, LogRange, Player, Reply, Request, Seat};
+use rollbook_engine::{ErrorKind, Result};
 use rollbook_pages::{Event, entry_events, view_event};
 
 use crate::server::{Server, blocking};
@@ -13,16 +13,19 @@ use crate::server::{Server, blocking};
 /// How often to look for entries that another program has made.
 const POLL: Duration = Duration::from_millis(40);
 
+/// Each number is the stamp of the campaign that it is about.
 pub enum News {
     /// The game master's entries.
-    Entries(Vec<Event>),
+    Entries(u64, Vec<Event>),
     /// What players are told of them.
-    Told(Vec<Event>),
+    Told(u64, Vec<Event>),
     /// A character's own view, which may be as it was.
-    View(u32, Event),
+    View(u64, u32, Event),
     Seats,
-    /// Another campaign has been opened.
-    Moved,
+    /// This campaign has been opened.
+    Opened(u64),
+    /// Why the campaign cannot be read, or nothing once it can be again.
+    Trouble(String),
 }
 
 impl Server {
@@ -32,22 +35,24 @@ impl Server {
     }
 
     /// Tells listeners of the entries that they have not heard of, whoever made them.
-    pub fn spread_news(&self) {
-        // The entries are safe whatever happens here, and the watcher of the file will try again.
-        let _ = self.tell_from(&mut self.heard.lock());
+    pub fn spread_news(&self) -> Result<()> {
+        self.tell_from(&mut self.heard.lock())
     }
 
     fn tell_from(&self, heard: &mut Latest) -> Result<()> {
-        let ask = |request| self.app.run(Seat::GameMaster, request);
-        let latest: Latest = ask(Request::Latest)?.into_expected()?;
+        let latest: Latest = self.app.get(Seat::GameMaster, Request::Latest)?;
+        let stamp = latest.campaign;
+        let run = |seat, request: Request| self.app.run(seat, Call { campaign: Some(stamp), ..request.into() });
+        let ask = |request| run(Seat::GameMaster, request);
         if latest.campaign != heard.campaign {
-            self.announce(News::Moved);
-            *heard = latest;
+            self.announce(News::Opened(stamp));
+            *heard = latest.clone();
         } else if self.news.receiver_count() == 0 {
             // Whoever starts to listen from now on catches up from the file.
-            *heard = latest;
+            *heard = latest.clone();
         }
-        let (mut players, mut reached) = (self.app.players(), Vec::new());
+        let mut players = if heard.entry < latest.entry { self.app.players()? } else { vec![] };
+        let mut reached = Vec::new();
         while heard.entry < latest.entry {
             let log = ask(Request::Log { range: LogRange::After(heard.entry), who: None })?;
             if let Reply::Log(log) = &log {
@@ -56,26 +61,39 @@ impl Server {
             }
             let events = entry_events(&log);
             heard.entry = events.last().map_or(latest.entry, |event| event.id);
-            self.announce(News::Entries(events));
+            self.announce(News::Entries(stamp, events));
         }
         while heard.told < latest.told {
             let events = entry_events(&ask(Request::Story { range: LogRange::After(heard.told) })?);
             heard.told = events.last().map_or(latest.told, |event| event.id);
-            self.announce(News::Told(events));
+            self.announce(News::Told(stamp, events));
         }
         for player in reached {
             // A character who has left the party has no view, and their listeners must check their seat.
-            let view = self.app.run(Seat::Player(player), Request::Show).ok().as_ref().and_then(view_event);
-            self.announce(view.map_or(News::Seats, |view| News::View(player.character, view)));
+            let view = run(Seat::Player(player), Request::Show).ok().as_ref().and_then(view_event);
+            self.announce(view.map_or(News::Seats, |view| News::View(stamp, player.character, view)));
         }
         Ok(())
     }
 }
 
-pub async fn watch_the_file(server: Arc<Server>) {
+/// Notices what other programs do to the campaign and to the links.
+pub async fn watch_the_file(server: Arc<Server>, note: fn(&str)) {
+    let (mut trouble, mut links) = (String::new(), server.app.links_changed_elsewhere().ok());
     loop {
         tokio::time::sleep(POLL).await;
-        let server = server.clone();
-        let _ = blocking(move || server.spread_news()).await;
+        let own = server.clone();
+        let look = move || (own.spread_news(), own.app.links_changed_elsewhere().ok(), own.app.take_notices());
+        let Ok((spread, now, notices)) = blocking(look).await else { continue };
+        notices.iter().for_each(|notice| note(notice));
+        if std::mem::replace(&mut links, now) != now {
+            server.announce(News::Seats);
+        }
+        let fault = spread.err().filter(|fault| fault.kind() != ErrorKind::Forbidden);
+        let fault = fault.map_or(String::new(), |fault| fault.to_string());
+        if fault != trouble {
+            server.announce(News::Trouble(fault.clone()));
+            trouble = fault;
+        }
     }
 }

@@ -4,7 +4,7 @@ use parking_lot::Mutex;
 use rollbook_app::reply::Latest;
 use rollbook_app::{App, Call, Reply, Request, Seat};
 use rollbook_engine::ErrorKind;
-use rollbook_pages::{Backend, Failure};
+use rollbook_pages::{Backend, Failure, SharedAddress};
 use tokio::sync::{Semaphore, broadcast};
 
 use crate::address::Address;
@@ -32,14 +32,15 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn new(app: Arc<App>, address: Address) -> Self {
+    pub fn new(app: Arc<App>, address: Address, connections: usize) -> Self {
         Self {
             heard: Mutex::new(app.get(Seat::GameMaster, Request::Latest).unwrap_or_default()),
             app,
             address,
             rates: Rates::default(),
             news: broadcast::Sender::new(BACKLOG),
-            listeners: Semaphore::new(LISTENERS).into(),
+            // Streams must leave room for requests.
+            listeners: Semaphore::new(LISTENERS.min(connections * 3 / 4)).into(),
             guest_queue: Semaphore::new(GUESTS_WAITING),
             guest_turn: Mutex::default(),
         }
@@ -52,6 +53,8 @@ pub struct Client {
     /// Empty for someone who has no link.
     pub token: String,
     pub seat: Seat,
+    /// The campaign that the link belongs to, unless it belongs to all.
+    pub campaign: Option<u64>,
 }
 
 impl Backend for Client {
@@ -63,6 +66,7 @@ impl Backend for Client {
         let server = &self.server;
         // One seat's taps must not be taken for another's.
         call.tap = call.tap.map(|tap| format!("{} {tap}", self.token));
+        call.campaign = self.campaign.or(call.campaign);
         let is_guest = seat != Seat::GameMaster && call.request.is_public();
         let _place = is_guest.then(|| server.guest_queue.try_acquire()).transpose().map_err(|_| busy())?;
         let _turn = is_guest.then(|| server.guest_turn.lock());
@@ -73,8 +77,8 @@ impl Backend for Client {
         Ok(reply)
     }
 
-    fn address(&self) -> &str {
-        &self.server.address.shared
+    fn address(&self) -> SharedAddress {
+        self.server.address.shared()
     }
 }
 

@@ -2,6 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::grid::is_number;
 use crate::odds::spreadsheet_text;
 use rollbook_engine::program::{Input, Kind};
 use rollbook_engine::value::Value;
@@ -14,14 +15,37 @@ const BLANKS: [&str; 5] = ["-", "–", "—", "n/a", "null"];
 const YES: [&str; 11] = ["y", "x", "1", "1.0", "✓", "✔", "wahr", "ja", "vrai", "oui", "verdadero"];
 const NO: [&str; 8] = ["n", "0", "0.0", "falsch", "nein", "faux", "non", "falso"];
 
+/// Spreadsheets word their errors in the user's language, as in `#SPILL!` and `#WERT!`.
+fn is_error(cell: &str) -> bool {
+    let is_code =
+        |code: &str| code.chars().all(|own| own.is_uppercase() || own.is_ascii_digit() || "/_!?¡¿.".contains(own));
+    ["#N/A", "#NV", "#N/D", "#N/B", "#GETTING_DATA", "#DATA!"].contains(&cell)
+        || cell.strip_prefix('#').is_some_and(|code| is_code(code) && code.ends_with(['!', '?']))
+        || cell.strip_prefix("Err:").is_some_and(|code| code.parse::<u16>().is_ok())
+}
+
+/// Parts a number from what people write beside it: another in brackets, as in `16 (7)`, or a unit, as in `120 sp`.
+/// The unit must begin as the field's name does, so that gold is not taken for silver.
+pub fn without_aside<'c>(cell: &'c str, input: &Input) -> (&'c str, Option<&'c str>) {
+    let Some(at) = cell.find(|letter: char| letter.is_alphabetic() || "([".contains(letter)) else {
+        return (cell, None);
+    };
+    let (number, aside) = (cell[..at].trim_end(), cell[at..].to_lowercase());
+    let is_unit = aside.trim_end_matches('.').chars().all(|letter| letter.is_alphabetic() || letter == ' ')
+        && (aside.chars().next() == input.name.chars().next() || input.name == "money" || aside.starts_with("rank"));
+    match matches!(input.kind, Kind::Number { .. }) && is_number(number) {
+        true if is_unit => (number, None),
+        true if aside.starts_with(['(', '[']) && aside.ends_with([')', ']']) => (number, Some(&cell[at..])),
+        _ => (cell, None),
+    }
+}
+
 /// A cell's text without the apostrophe that kept it from being a formula.
 pub fn text(cell: &str) -> Result<&str> {
     match cell {
         DATE => refuse!(BadInput, "the spreadsheet has made a date of it; format the cell as text and type it again"),
         UNCALCULATED => refuse!(BadInput, "its formula has no result yet; open the workbook and save it again"),
-        "#N/A" | "#REF!" | "#VALUE!" | "#DIV/0!" | "#NAME?" | "#NUM!" | "#NULL!" => {
-            refuse!(BadInput, "it holds the spreadsheet's error {cell}; mend its formula")
-        }
+        _ if is_error(cell) => refuse!(BadInput, "it holds the spreadsheet's error {cell}; mend its formula"),
         _ => Ok(cell.strip_prefix('\'').filter(|rest| spreadsheet_text(rest) == cell).unwrap_or(cell)),
     }
 }

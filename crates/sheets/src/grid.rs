@@ -1,16 +1,15 @@
-//! A spreadsheet's cells as text, and the reading of CSV and its kin.
+//! A spreadsheet's cells as text.
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
-use rollbook_engine::limits;
-use rollbook_engine::{Error, ErrorKind, Result, refuse};
+use rollbook_engine::{Result, limits, refuse};
 
 /// How many rows that hold anything may stand above the header.
 pub const TITLE_ROWS: usize = 50;
-const SEPARATORS: [(u8, &str); 4] = [(b',', "commas"), (b';', "semicolons"), (b'\t', "tabs"), (b'|', "bars")];
 
 /// One table. Empty rows and cells are left out.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Grid {
     /// A workbook's name for it.
     pub tab: Option<String>,
@@ -19,10 +18,15 @@ pub struct Grid {
     /// Whether `1,200` is sure to be twelve hundred, and `1.200` not.
     pub decimal_point: bool,
     pub rows: Vec<Row>,
+    /// The numbers of the rows that hold something and are out of view.
+    pub hidden: Vec<u64>,
+    /// Whether its rows were the file's columns.
+    pub is_turned: bool,
     cells: usize,
     bytes: u64,
 }
 
+#[derive(Clone)]
 pub struct Row {
     /// From 1, as a spreadsheet or an editor shows it.
     pub number: u64,
@@ -51,6 +55,60 @@ impl Grid {
         (self.cells, self.bytes) = (self.cells + 1, self.bytes + text.len() as u64);
         within_limits(std::slice::from_ref(self))
     }
+
+    /// Gives each row of some merged cells their text. A number also goes into each of their columns.
+    pub fn merge(&mut self, rows: RangeInclusive<u64>, columns: RangeInclusive<usize>) -> Result<()> {
+        let first = self.rows.partition_point(|row| row.number < *rows.start());
+        let top = self.rows.get(first).filter(|row| row.number == *rows.start());
+        let Some(text) = top.and_then(|row| row.cell(*columns.start())).map(str::to_owned) else { return Ok(()) };
+        let columns = if is_number(&text) { columns } else { *columns.start()..=*columns.start() };
+        for place in first..self.rows.partition_point(|row| row.number <= *rows.end()) {
+            for column in columns.clone() {
+                if let Err(at) = self.rows[place].cells.binary_search_by_key(&column, |cell| cell.0) {
+                    self.rows[place].cells.insert(at, (column, text.clone()));
+                }
+                (self.cells, self.bytes) = (self.cells + 1, self.bytes + text.len() as u64);
+                within_limits(std::slice::from_ref(self))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn hide(&mut self, is_hidden: impl Fn(u64) -> bool) {
+        self.hidden = self.rows.extract_if(.., |row| is_hidden(row.number)).map(|row| row.number).collect();
+    }
+
+    /// The rows from this place on, made into columns.
+    pub fn turned(&self, first: usize) -> Self {
+        let mut columns = BTreeMap::<usize, Vec<_>>::new();
+        for row in &self.rows[first..] {
+            row.cells
+                .iter()
+                .for_each(|(at, text)| columns.entry(*at).or_default().push((row.number as usize - 1, text.clone())));
+        }
+        let rows = columns.into_iter().map(|(at, cells)| Row { number: at as u64 + 1, cells, width: 0 }).collect();
+        Self { rows, is_turned: true, ..self.clone() }
+    }
+
+    /// "row 3", as the file has it.
+    pub fn row_in_words(&self, number: u64) -> String {
+        if self.is_turned { format!("column {}", letters(number as usize - 1)) } else { format!("row {number}") }
+    }
+
+    pub fn column_in_words(&self, column: usize) -> String {
+        if self.is_turned { format!("row {}", column + 1) } else { format!("column {}", letters(column)) }
+    }
+}
+
+impl Row {
+    pub fn cell(&self, column: usize) -> Option<&str> {
+        self.cells.binary_search_by_key(&column, |cell| cell.0).ok().map(|at| self.cells[at].1.as_str())
+    }
+}
+
+/// Whether a cell begins as a number does.
+pub fn is_number(text: &str) -> bool {
+    text.trim_start_matches(['+', '-', '−', '–']).starts_with(|letter: char| letter.is_ascii_digit())
 }
 
 pub fn within_limits(grids: &[Grid]) -> Result<()> {
@@ -70,48 +128,8 @@ pub fn within_limits(grids: &[Grid]) -> Result<()> {
     Ok(())
 }
 
-/// Reads a text file by the separator that gives the best `header`. Excel's `sep=;` is then just a title.
-pub fn delimited(bytes: &[u8], header: impl Fn(&Grid) -> Option<usize>) -> Result<Grid> {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    let (text, encoding, is_garbled) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
-    if is_garbled || text.contains('\0') {
-        refuse!(BadInput, "it is not text in an encoding that can be told; save it as CSV UTF-8");
-    }
-    // A last line of our own, which a quote that is left open would swallow.
-    let text = text.replace("\r\n", "\n").replace('\r', "\n") + "\n\0";
-    let fit = |separator| split(&text, separator, TITLE_ROWS).ok().and_then(|(top, _)| header(&top));
-    let (separator, name) = SEPARATORS.into_iter().rev().max_by_key(|one| fit(one.0)).unwrap_or(SEPARATORS[0]);
-    match split(&text, separator, usize::MAX)? {
-        (_, Some(row)) => refuse!(BadInput, "row {row} opens a quote that is never closed; is the file cut off?"),
-        (grid, None) => {
-            Ok(Grid { read_as: format!("{}, {name}", encoding.name()), decimal_point: separator == b',', ..grid })
-        }
-    }
-}
-
-/// The first rows, and the row of any quote that is left open.
-fn split(text: &str, separator: u8, rows: usize) -> Result<(Grid, Option<u64>)> {
-    let mut reader =
-        csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
-    let (mut grid, mut record) = (Grid::default(), csv::StringRecord::new());
-    while grid.rows.len() <= rows
-        && reader.read_record(&mut record).map_err(|cause| Error::new(ErrorKind::BadInput, cause.to_string()))?
-    {
-        // A record's position is before the empty lines that lead up to it.
-        let number = record.position().map_or(0, |at| {
-            at.line() + text.as_bytes()[at.byte() as usize..].iter().take_while(|&&byte| byte == b'\n').count() as u64
-        });
-        if record.as_slice().ends_with('\0') {
-            return Ok((grid, (record.as_slice() != "\0").then_some(number)));
-        }
-        record.iter().enumerate().try_for_each(|(column, cell)| grid.push(number, column, cell, record.len()))?;
-    }
-    Ok((grid, None))
-}
-
 /// 0 as "A", and 26 as "AA".
-pub fn letters(column: usize) -> String {
+fn letters(column: usize) -> String {
     let last = char::from(b'A' + (column % 26) as u8);
     if column < 26 { last.into() } else { format!("{}{last}", letters(column / 26 - 1)) }
 }

@@ -1,146 +1,206 @@
-//! Characters as a table, a row each.
+//! Making a character of each row.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
-use indexmap::{IndexMap, IndexSet};
-
-use super::cell;
-use super::columns::{Column, column, header};
-use super::grid::{Grid, Row, letters};
-use crate::odds::spreadsheet_text;
-use rollbook_campaign::{Campaign, Character, EntryKind, Key, Logged};
-use rollbook_engine::program::{self, Input};
-use rollbook_engine::wording::{counted, listed, nearest, quoted, some_of};
+use rollbook_campaign::{Campaign, Character, Key};
+use rollbook_engine::program::{Input, Kind};
+use rollbook_engine::wording::{as_typed, nearest, quoted};
 use rollbook_engine::{Error, ErrorKind, Result, refuse};
 
-/// How many names or columns a report lists of each sort.
-const LISTED: usize = 20;
+use crate::grid::{Grid, Row, is_number};
+use crate::headings::{Column, Headings};
+use crate::layout::{Header, Layout};
+use crate::report::{LISTED, Report};
+use crate::{cell, sides};
+
 const SUMS: [&str; 6] = ["total", "totals", "grand total", "subtotal", "sum", "average"];
+const FOOTER_WORDS: [&str; 10] =
+    ["printed", "exported", "generated", "updated", "created", "rows", "records", "characters", "copyright", "version"];
 
 /// An import under way.
-struct Roster<'c, 'a> {
-    campaign: &'c mut Campaign<'a>,
-    /// Those who were there before have a number up to this.
-    last_before: u32,
+pub struct Roster<'r, 'a> {
+    campaign: &'r mut Campaign<'a>,
+    headings: &'r Headings<'a>,
+    report: &'r mut Report,
     last: u32,
-    /// Everyone who has been read, with their row.
-    read: IndexMap<u32, (Character, u64)>,
-    columns: IndexSet<String>,
-    unknown: IndexSet<String>,
-    skipped: Vec<String>,
-    /// Remarks on numbers that bear on no roll as they stand.
-    idle: Vec<String>,
+    /// Where each character was read.
+    rows: HashMap<u32, String>,
 }
 
-/// A table's headings, each with its meaning, by column.
-struct Header<'g, 'a> {
+/// What holds for the rows under one header.
+struct Section<'g, 'a> {
     grid: &'g Grid,
-    row: &'g Row,
-    columns: BTreeMap<usize, (&'g str, Column<'a>)>,
-    npc: bool,
+    header: Header<'a>,
+    /// Whether they are NPCs, if a title, a heading or the game master has said.
+    npc: Option<bool>,
+    /// Whether a column of sides names the party too. Any other word there is then an NPC's, and an empty cell is what
+    /// is left of a merged one.
+    names_party: bool,
+    side_above: Option<bool>,
 }
 
-pub fn enrol(file: &str, grids: &[Grid], npc: bool, campaign: &mut Campaign) -> Result<Logged> {
-    let mut tables: Vec<_> = grids.iter().filter_map(|grid| Some((grid, header(grid, campaign)?))).collect();
-    // A tab with names and no fields is a list of something else, unless there is no better one.
-    if tables.iter().any(|(_, (_, known))| *known > 1) {
-        tables.retain(|(_, (_, known))| *known > 1);
-    }
-    if tables.is_empty() {
-        refuse!(
-            BadInput,
-            "{} has no column headed `name`; it needs a row of headings, and under it a row for each character",
-            quoted(file)
-        );
-    }
-    let last = campaign.ledger.last_character()?;
-    let (read, columns, unknown, skipped, idle) = Default::default();
-    let mut roster = Roster { campaign, last_before: last, last, read, columns, unknown, skipped, idle };
-    for &(grid, (place, _)) in &tables {
-        let source = grid.tab.as_ref().map_or(quoted(file), |tab| format!("{}, tab {}", quoted(file), quoted(tab)));
-        roster.table(grid, place, npc).map_err(|fault| {
-            Error::new(fault.kind(), format!("{source}, {fault}")).with_hint("nothing was imported")
-        })?;
-    }
-    if roster.read.is_empty() {
-        refuse!(BadInput, "{} has headings, but no character under them", quoted(file));
-    }
-    let tabs = |read: bool| {
-        let tabs = grids.iter().filter(|grid| tables.iter().any(|table| std::ptr::eq(table.0, *grid)) == read);
-        tabs.filter(|grid| !grid.rows.is_empty()).filter_map(|grid| grid.tab.as_deref().map(quoted)).collect()
-    };
-    let title = format!("Imported {} from {}", counted(roster.read.len(), "character"), quoted(file));
-    let title = if grids[0].tab.is_some() { title } else { format!("{title} ({})", grids[0].read_as) };
-    let lines = roster.report(title, tabs(true), tabs(false));
-    roster.campaign.record_lines(EntryKind::Import, lines, roster.read.keys().copied().collect())
+/// Whether a row of this text alone is a remark under the table, and no name.
+fn is_footer(text: &str) -> bool {
+    let lower = text.to_lowercase();
+    let words: Vec<_> =
+        lower.split_whitespace().map(|word| word.trim_matches(|own: char| !own.is_alphanumeric())).collect();
+    let has_digits = text.chars().filter(char::is_ascii_digit).count() >= 4;
+    words.len() >= 7
+        || text.contains([':', '©'])
+        || text.starts_with(['*', '†', '('])
+        || words.len() >= 3 && (text.ends_with('.') || has_digits || ["page", "end"].contains(&words[0]))
+        || words.len() >= 2 && words.iter().any(|word| FOOTER_WORDS.contains(word))
 }
 
-impl<'a> Roster<'_, 'a> {
-    fn table(&mut self, grid: &Grid, place: usize, npc: bool) -> Result<()> {
-        let (row, mut seen) = (&grid.rows[place], HashMap::new());
-        let columns = row.cells.iter().map(|(at, text)| (*at, (text.as_str(), column(text, self.campaign)))).collect();
-        let is_npc_tab = grid.tab.as_ref().is_some_and(|tab| tab.to_lowercase().contains("npc"));
-        let header = Header { grid, row, columns, npc: npc || is_npc_tab };
-        for (at, (heading, column)) in &header.columns {
-            let Some(name) = column.name() else {
-                let near = (self.unknown.len() < LISTED).then(|| nearest(heading, self.campaign.places())).flatten();
-                let near = near.map_or(String::new(), |near| format!(" (did you mean `{near}`?)"));
-                self.unknown.insert(quoted(heading) + &near);
-                continue;
-            };
-            if let Some(first) = seen.insert(name, *at) {
-                let (number, first, second) = (row.number, letters(first), letters(*at));
-                refuse!(BadInput, "row {number}: columns {first} and {second} are both `{name}`; keep one");
-            }
-            self.columns.insert(name.to_owned());
+impl Section<'_, '_> {
+    fn at(&self, row: &Row, column: usize) -> impl Fn(Error) -> Error {
+        move |fault| {
+            let heading =
+                self.header.columns.get(&column).map_or(String::new(), |own| format!(" ({})", quoted(&own.0)));
+            let (row, column) = (self.grid.row_in_words(row.number), self.grid.column_in_words(column));
+            fault.within(&format!("{row}, {column}{heading}"))
         }
-        // Tables that were pasted together repeat their headings.
-        grid.rows[place + 1..].iter().filter(|own| own.cells != row.cells).try_for_each(|row| self.row(row, &header))
     }
 
-    fn row(&mut self, row: &Row, header: &Header<'_, 'a>) -> Result<()> {
-        let (mut name, mut npc, mut fields) = (None, None, Vec::new());
-        let at = |column: usize| {
-            move |fault: Error| {
-                let heading = header.columns.get(&column).map_or(String::new(), |own| format!(" ({})", quoted(own.0)));
-                fault.within(&format!("row {}, column {}{heading}", row.number, letters(column)))
-            }
+    /// Whether a row itself says that its character is an NPC.
+    fn side_of(&mut self, row: &Row) -> Result<Option<bool>> {
+        let mut columns = self.header.columns.iter();
+        let Some((&at, (_, column))) = columns.find(|(_, own)| matches!(own.1, Column::Flag(_) | Column::Side)) else {
+            return Ok(None);
         };
+        let side = match (column, row.cell(at), row.cell(at).and_then(sides::named_by)) {
+            (_, _, Some(named)) => Some(named),
+            (&Column::Flag(npc), Some(text), _) => {
+                let flag =
+                    cell::value(text, &Input::new("npc".into(), 0, Kind::Flag), true).map_err(self.at(row, at))?;
+                flag.map(|flag| flag.holds() == npc)
+            }
+            (Column::Flag(false), None, _) => Some(true),
+            (_, Some(_), _) => self.names_party.then_some(true),
+            (_, None, _) => self.side_above.filter(|_| self.names_party),
+        };
+        self.side_above = side;
+        Ok(side)
+    }
+}
+
+impl<'r, 'a> Roster<'r, 'a> {
+    pub fn new(campaign: &'r mut Campaign<'a>, headings: &'r Headings<'a>, report: &'r mut Report) -> Result<Self> {
+        report.last_before = campaign.ledger.last_character()?;
+        Ok(Self { last: report.last_before, campaign, headings, report, rows: HashMap::new() })
+    }
+
+    pub fn table(&mut self, Layout { grid, header }: &Layout<'_, 'a>, file: &str, npc: bool) -> Result<()> {
+        let titles = grid.rows[..header.places.start].iter().map(|row| row.cells[0].1.as_str());
+        let has_sides = header.columns.values().any(|own| own.1.name() == Some("npc"));
+        let mut others = titles.chain(file.rsplit_once('.').map(|name| name.0)).filter(|_| !has_sides);
+        let is_of_party = grid.tab.as_deref().and_then(sides::named_by) == Some(false);
+        let npc =
+            npc || grid.tab.as_deref().is_some_and(sides::is_of_npcs) || !is_of_party && others.any(sides::is_of_npcs);
+        let (mut section, mut place) = (self.section(grid, header.clone(), npc.then_some(true))?, header.places.end);
+        self.report.hidden.extend(grid.hidden.iter().map(u64::to_string));
+        while let Some(row) = grid.rows.get(place) {
+            // Tables that were pasted together have headings of their own.
+            let is_headed = row.cell(section.header.names()).is_some_and(|text| self.headings.heads_names(text))
+                && row.cells.iter().all(|cell| !is_number(&cell.1));
+            let header = is_headed.then(|| Header::at(grid, place, self.headings)).flatten();
+            match (header.filter(|own| own.fields() > 0 || section.header.fields() == 0), &row.cells[..]) {
+                (_, [(_, only)]) if let Some(side) = sides::of_section(only) => {
+                    (section.npc, section.side_above) = (Some(side), None);
+                    self.report.skipped.push(format!("{} ({})", row.number, quoted(only)));
+                }
+                (Some(mut header), _) => {
+                    header.find_sides(grid, self.headings);
+                    place = header.places.end - 1;
+                    section = self.section(grid, header, section.npc)?;
+                }
+                (_, [(_, only)]) if is_footer(only) && section.header.columns.len() > 1 => {
+                    self.report.skipped.push(format!("{} ({})", row.number, quoted(only)))
+                }
+                _ => self.row(row, &mut section)?,
+            }
+            place += 1;
+        }
+        Ok(())
+    }
+
+    fn section<'g>(&mut self, grid: &'g Grid, header: Header<'a>, npc: Option<bool>) -> Result<Section<'g, 'a>> {
+        let (mut seen, place) = (HashMap::new(), grid.row_in_words(grid.rows[header.places.start].number));
+        let cells = |at: usize| grid.rows[header.places.end..].iter().filter_map(move |row| row.cell(at));
+        self.report.note_columns(&header);
+        for (&at, (heading, column)) in &header.columns {
+            if let Some(first) = column.name().and_then(|name| seen.insert(name, at)) {
+                let ([first, second], name) =
+                    ([first, at].map(|at| grid.column_in_words(at)), column.name().unwrap_or_default());
+                refuse!(BadInput, "{place}: {first} and {second} are both `{name}`; keep one");
+            }
+            if !matches!(column, Column::Unknown) {
+                continue;
+            }
+            let near = (self.report.unknown.len() < LISTED).then(|| nearest(heading, self.headings.names())).flatten();
+            if header.fields() == 0 && cells(at).any(is_number) && heading.contains(char::is_alphabetic) {
+                let mend = as_typed(&format!("{heading}={}", near.unwrap_or("FIELD")));
+                refuse!(
+                    BadInput,
+                    "{place}: no heading is a field of the sheet, so everyone would arrive empty; say what {} is, \
+                    as in `--column {mend}`, or give no field to leave it out",
+                    quoted(heading)
+                );
+            }
+            self.report
+                .unknown
+                .insert(quoted(heading) + &near.map_or(String::new(), |near| format!(" (did you mean `{near}`?)")));
+        }
+        let mut of_sides = header.columns.iter().filter(|(_, own)| own.1.name() == Some("npc"));
+        let names_party = of_sides.any(|(&at, _)| cells(at).any(|text| sides::named_by(text) == Some(false)));
+        let headed = header.columns.values().find_map(|own| if let Column::Name(side) = own.1 { side } else { None });
+        Ok(Section { grid, header, npc: headed.or(npc), names_party, side_above: None })
+    }
+
+    fn row(&mut self, row: &Row, section: &mut Section<'_, 'a>) -> Result<()> {
+        let (npc, mut name, mut fields) = (section.side_of(row)?, None, Vec::new());
+        let width = section.grid.rows[section.header.places.start].width;
         for (column, text) in &row.cells {
-            let value = |input| cell::value(text, input, header.grid.decimal_point).map_err(at(*column));
-            match header.columns.get(column).map(|own| &own.1) {
-                Some(Column::Name) => name = Some((*column, cell::text(text).map_err(at(*column))?)),
-                Some(Column::Npc) => {
-                    npc = value(&Input::new("npc".into(), 0, program::Kind::Flag))?.map(|flag| flag.holds());
+            let at = section.at(row, *column);
+            match section.header.columns.get(column).map(|own| &own.1) {
+                Some(Column::Name(_)) => name = Some((*column, cell::text(text).map_err(at)?)),
+                Some(Column::Field(field, input)) => {
+                    let (number, aside) = cell::without_aside(text, input);
+                    self.report.asides.extend(aside.map(|_| quoted(text)));
+                    let value = cell::value(number, input, section.grid.decimal_point).map_err(at)?;
+                    fields.extend(value.map(|value| (*column, field, value)));
                 }
-                Some(Column::Field(field, input)) => fields.extend(value(input)?.map(|own| (*column, field, own))),
-                Some(Column::Unknown) => {}
-                None if row.width > header.row.width && *column >= header.row.width => {
+                Some(_) => {}
+                None if row.width > width && *column >= width => {
                     let message = "the row is longer than the headings; put quotes round a cell that holds a separator";
-                    return Err(at(*column)(Error::new(ErrorKind::BadInput, message)));
+                    return Err(at(Error::new(ErrorKind::BadInput, message)));
                 }
-                None => _ = self.unknown.insert(format!("{} (no heading)", letters(*column))),
+                None => {
+                    _ = self.report.unknown.insert(format!("{} (no heading)", section.grid.column_in_words(*column)))
+                }
             }
         }
         let Some((column, name)) = name else {
-            return match fields.first() {
-                Some(field) => Err(at(field.0)(Error::new(ErrorKind::BadInput, "the row has a value but no name"))),
-                None => Ok(()),
-            };
+            let nameless = Error::new(ErrorKind::BadInput, "the row has a value but no name");
+            return fields.first().map_or(Ok(()), |field| Err(section.at(row, field.0)(nameless)));
         };
         let is_rule = fields.is_empty() && name.chars().all(|letter| letter.is_ascii_punctuation());
-        if npc.is_none() && (is_rule || SUMS.contains(&name.to_lowercase().trim_end_matches(':'))) {
-            self.skipped.push(format!("{} ({})", row.number, quoted(name)));
+        let is_sum = SUMS.contains(&name.to_lowercase().trim_end_matches(':'));
+        let says_side =
+            section.header.columns.iter().any(|(at, own)| own.1.name() == Some("npc") && row.cell(*at).is_some());
+        if !says_side && (is_rule || is_sum) {
+            self.report.skipped.push(format!("{} ({})", row.number, quoted(name)));
             return Ok(());
         }
-        let character = self.character(name, npc, header.npc).map_err(at(column))?;
+        let character = self.character(name, npc, section.npc == Some(true)).map_err(section.at(row, column))?;
         for (column, field, value) in &fields {
-            self.campaign.write_in(character.id, field, value.clone()).map_err(at(*column))?;
+            self.campaign.write_in(character.id, field, value.clone()).map_err(section.at(row, *column))?;
         }
         for (_, field, _) in fields {
-            self.idle.extend(self.campaign.what_it_lacks(&Key::Field(character.id, field.clone()))?);
+            self.report.idle.extend(self.campaign.what_it_lacks(&Key::Field(character.id, field.clone()))?);
         }
-        self.read.insert(character.id, (character, row.number));
+        self.rows.insert(character.id, section.grid.row_in_words(row.number));
+        self.report.characters.insert(character.id, character);
         Ok(())
     }
 
@@ -150,54 +210,12 @@ impl<'a> Roster<'_, 'a> {
             self.last += 1;
             return self.campaign.enrol(self.last, name, npc.unwrap_or(usual));
         };
-        if let Some((_, row)) = self.read.get(&known.id) {
-            refuse!(BadInput, "{} is in row {row} too; give each character a name of their own", quoted(name));
+        if let Some(row) = self.rows.get(&known.id) {
+            refuse!(BadInput, "{} is in {row} too; give each character a name of their own", quoted(name));
         }
         if usual && npc.is_none() && !known.npc {
             refuse!(BadInput, "{} is one of the party, and this is a list of NPCs; rename one of them", quoted(name));
         }
         self.campaign.enrol(known.id, &known.name, npc.unwrap_or(known.npc))
     }
-
-    fn report(&self, title: String, tabs_read: Vec<String>, other_tabs: Vec<String>) -> Vec<String> {
-        let names = |test: &dyn Fn(&Character) -> bool| {
-            self.read.values().filter(|one| test(&one.0)).map(|one| one.0.name.clone()).collect::<Vec<_>>()
-        };
-        let is_new = |one: &Character| one.id > self.last_before;
-        let lists = [
-            ("New in the party", names(&|one| is_new(one) && !one.npc)),
-            ("New NPCs", names(&|one| is_new(one) && one.npc)),
-            ("Already here, and updated from the cells that are filled", names(&|one| !is_new(one))),
-            ("Rows that are no character, and left out", self.skipped.clone()),
-            ("Tabs read", tabs_read),
-            ("Tabs left out", other_tabs),
-            ("Columns not known, and left out", self.unknown.iter().cloned().collect()),
-        ];
-        let mut lines = vec![title, format!("Columns read: {}", listed(&self.columns, "and"))];
-        let filled = lists.into_iter().filter(|list| !list.1.is_empty());
-        lines.extend(filled.map(|(label, items)| format!("{label}: {}", some_of(&items, LISTED, "and"))));
-        lines.extend(self.idle.iter().take(LISTED).cloned());
-        lines
-    }
-}
-
-/// Every sheet, with a column for each field that anyone has been given. It holds lasting values, and no defaults.
-pub fn export(campaign: &Campaign, separator: u8) -> Result<Vec<u8>> {
-    let characters = campaign.characters()?;
-    let sheets = characters.iter().map(|one| campaign.written_in(one.id)).collect::<Result<Vec<_>>>()?;
-    let mut fields: IndexSet<_> = sheets.iter().flat_map(IndexMap::keys).collect();
-    fields
-        .sort_by_cached_key(|&name| (name.split('.').next().map(|own| campaign.sheet.fields.get_index_of(own)), name));
-    let failed =
-        |cause: &dyn std::error::Error| Error::new(ErrorKind::System, format!("no CSV could be made: {cause}"));
-    // Without a byte-order mark, Excel reads UTF-8 as a local encoding.
-    let mut out = csv::WriterBuilder::new().delimiter(separator).from_writer("\u{feff}".as_bytes().to_vec());
-    let headings = ["name", "npc"].into_iter().chain(fields.iter().map(|name| name.as_str()));
-    out.write_record(headings).map_err(|cause| failed(&cause))?;
-    for (one, sheet) in characters.iter().zip(&sheets) {
-        let cells = fields.iter().map(|&name| sheet.get(name).map_or(String::new(), cell::of_value));
-        let who = [spreadsheet_text(&one.name), if one.npc { "yes" } else { "no" }.to_owned()];
-        out.write_record(who.into_iter().chain(cells)).map_err(|cause| failed(&cause))?;
-    }
-    out.into_inner().map_err(|cause| failed(&cause))
 }

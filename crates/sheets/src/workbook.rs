@@ -1,50 +1,43 @@
-use std::io::{self, Cursor, Read};
+//! Workbooks, which are zip files of XML.
 
-use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
+use std::io::{self, BufReader, Cursor, Read};
 
-use super::cell;
-use super::grid::{Grid, within_limits};
-use rollbook_engine::limits;
-use rollbook_engine::{Error, ErrorKind, Result, refuse};
+use quick_xml::XmlVersion;
+use quick_xml::events::{BytesStart, Event};
+use rollbook_engine::{Error, ErrorKind, Result, limits, refuse};
 
-fn unreadable(cause: impl std::fmt::Display) -> Error {
+use crate::grid::Grid;
+use crate::{ods, xlsx};
+
+pub type Archive<'a> = zip::ZipArchive<Cursor<&'a [u8]>>;
+
+pub fn unreadable(cause: impl std::fmt::Display) -> Error {
     Error::new(ErrorKind::BadInput, format!("it cannot be read as a workbook ({cause})"))
-        .with_hint("save it again as .xlsx with no password, or as CSV")
+        .with_hint("save it again as .xlsx or .ods with no password, or as CSV")
 }
 
 /// Each tab that is in view.
 pub fn tabs(bytes: &[u8]) -> Result<Vec<Grid>> {
-    measure(bytes)?;
-    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
-    let mut sheets = workbook.sheets_metadata().to_vec();
-    sheets.retain(|sheet| sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible);
-    if sheets.len() > limits::WORKBOOK_TABS {
+    let mut archive = Archive::new(Cursor::new(bytes)).map_err(unreadable)?;
+    measure(&mut archive)?;
+    let grids = if archive.index_for_name(ods::CONTENT).is_some() {
+        ods::tabs(&mut archive)
+    } else {
+        xlsx::tabs(bytes, &mut archive)
+    }?;
+    if grids.is_empty() { Err(unreadable("it has no tab in view")) } else { Ok(grids) }
+}
+
+pub fn within_tab_limit(tabs: usize) -> Result<()> {
+    if tabs > limits::WORKBOOK_TABS {
         refuse!(Limit, "a workbook may have at most {} tabs; split it", limits::WORKBOOK_TABS);
     }
-    let mut grids = Vec::new();
-    for sheet in sheets {
-        // Cell by cell, since one stray cell far away would make a whole range huge.
-        let mut cells = workbook.worksheet_cells_reader(&sheet.name).map_err(unreadable)?;
-        let mut grid = Grid::of_tab(sheet.name);
-        while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(unreadable)? {
-            let text = match cell.value {
-                DataRef::Empty if cell.formula.is_some() => cell::UNCALCULATED.to_owned(),
-                DataRef::Float(number) => cell::of_float(number),
-                DataRef::DateTime(_) | DataRef::DateTimeIso(_) | DataRef::DurationIso(_) => cell::DATE.to_owned(),
-                other => calamine::Data::from(other).to_string(),
-            };
-            grid.push(u64::from(cell.pos.0) + 1, cell.pos.1 as usize, &text, 0)?;
-        }
-        grids.push(grid);
-        within_limits(&grids)?;
-    }
-    Ok(grids)
+    Ok(())
 }
 
 /// Unpacks it to nowhere, since the sizes that a zip file states may be false.
-fn measure(bytes: &[u8]) -> Result<()> {
-    let (mut archive, mut left) =
-        (zip::ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?, limits::UNPACKED_BYTES);
+fn measure(archive: &mut Archive) -> Result<()> {
+    let mut left = limits::UNPACKED_BYTES;
     for index in 0..archive.len() {
         let part = archive.by_index(index).map_err(unreadable)?;
         match left.checked_sub(io::copy(&mut part.take(left + 1), &mut io::sink()).map_err(unreadable)?) {
@@ -53,4 +46,24 @@ fn measure(bytes: &[u8]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Goes through one part's XML. An empty element comes as a start and an end.
+pub fn each_event(archive: &mut Archive, part: &str, mut act: impl FnMut(Event) -> Result<()>) -> Result<()> {
+    let mut reader = quick_xml::Reader::from_reader(BufReader::new(archive.by_name(part).map_err(unreadable)?));
+    reader.config_mut().expand_empty_elements = true;
+    let mut buffer = Vec::new();
+    loop {
+        buffer.clear();
+        match reader.read_event_into(&mut buffer).map_err(unreadable)? {
+            Event::Eof => return Ok(()),
+            event => act(event)?,
+        }
+    }
+}
+
+/// An attribute's value, whatever its prefix.
+pub fn attribute(element: &BytesStart, name: &str) -> Option<String> {
+    let found = element.attributes().flatten().find(|own| own.key.local_name().as_ref() == name)?;
+    found.normalized_value(XmlVersion::Implicit1_0).ok().map(String::from)
 }

@@ -12,6 +12,7 @@ use tempfile::NamedTempFile;
 
 use crate::ledger::Sqlite;
 use crate::upgrade::upgrade;
+use crate::watch::{Disturbance, Mark, OpenFile};
 
 /// A file's `user_version`.
 pub const FORMAT: i64 = 2;
@@ -21,17 +22,23 @@ const PATIENCE: Duration = Duration::from_secs(30);
 
 /// An open campaign.
 pub struct Store {
-    connection: Connection,
+    pub(crate) connection: Connection,
+    /// None for a campaign in memory.
+    pub(crate) file: Option<OpenFile>,
+    /// How far its history had got when this program last opened or wrote it.
+    mark: Mark,
     /// Where the file was copied before it was upgraded, if opening it did that.
     pub old_copy: Option<PathBuf>,
     books: Option<(CampaignBooks, Arc<Library>)>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Access {
     Read,
     /// No other writer comes between its reading and its writing, so a limit holds however many programs try at once.
     Write,
+    /// It writes, and then takes it all back.
+    Trial,
 }
 
 pub(crate) fn sql(cause: rusqlite::Error) -> Error {
@@ -65,22 +72,36 @@ pub(crate) fn draft_beside(path: &Path) -> Result<NamedTempFile> {
 }
 
 /// Makes a file's new name outlast a power cut.
-pub(crate) fn sync_folder_of(path: &Path) -> Result<()> {
-    let folder = folder_of(path);
-    if cfg!(unix) {
-        File::open(folder).and_then(|own| own.sync_all()).map_err(|cause| failed(folder, cause))
-    } else {
-        Ok(())
-    }
+pub fn sync_name(path: &Path) -> Result<()> {
+    // Windows cannot sync a folder, but there a file's own sync takes its name along.
+    let synced = if cfg!(unix) { folder_of(path) } else { path };
+    File::options()
+        .read(true)
+        .write(!cfg!(unix))
+        .open(synced)
+        .and_then(|own| own.sync_all())
+        .map_err(|cause| failed(synced, cause))
 }
 
-/// A rollback journal, and not a write-ahead log, so that every commit is in the one file. `EXTRA` also syncs the
-/// folder once the journal is deleted, without which a power cut could bring the journal back and undo the commit.
-fn connect(path: &Path) -> Result<Connection> {
+/// A rollback journal, and not a write-ahead log, so that every commit is in the one file.
+pub(crate) fn connect(path: &Path) -> Result<Connection> {
     // A whole path, so that SQLite does not read `:memory:` or `file:` in its own way.
     let path = std::path::absolute(path).map_err(|cause| failed(path, cause))?;
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     configured(Connection::open_with_flags(path, flags).map_err(sql)?)
+}
+
+/// Commits by emptying the journal, which SQLite syncs in full on every system. Its usual commit deletes the journal,
+/// and that is synced only weakly on macOS and not at all on Windows, so a power cut could undo it.
+pub(crate) fn with_synced_commits<T>(
+    connection: &mut Connection,
+    write: impl FnOnce(&mut Connection) -> Result<T>,
+) -> Result<T> {
+    connection.execute_batch("PRAGMA journal_mode = TRUNCATE").map_err(sql)?;
+    let written = write(connection);
+    // This only takes the empty journal away.
+    let _ = connection.execute_batch("PRAGMA journal_mode = DELETE");
+    written
 }
 
 pub(crate) fn connect_to_memory() -> Result<Connection> {
@@ -90,7 +111,7 @@ pub(crate) fn connect_to_memory() -> Result<Connection> {
 fn configured(connection: Connection) -> Result<Connection> {
     connection.busy_timeout(PATIENCE).map_err(sql)?;
     connection.set_prepared_statement_cache_capacity(40);
-    let pragmas = "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA trusted_schema = OFF";
+    let pragmas = "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA trusted_schema = OFF";
     connection.execute_batch(pragmas).map_err(sql).map(|()| connection)
 }
 
@@ -105,10 +126,24 @@ pub(crate) fn pragma(connection: &Connection, name: &str) -> Result<i64> {
 }
 
 fn fill_new<T>(connection: &mut Connection, fill: impl FnOnce(&Sqlite) -> Result<T>) -> Result<T> {
-    let transaction = connection.transaction().map_err(sql)?;
-    make_tables(&transaction)?;
-    let filled = fill(&Sqlite(&transaction))?;
-    transaction.commit().map_err(sql).map(|()| filled)
+    with_synced_commits(connection, |connection| {
+        let transaction = connection.transaction().map_err(sql)?;
+        make_tables(&transaction)?;
+        let filled = fill(&Sqlite(&transaction))?;
+        transaction.commit().map_err(sql).map(|()| filled)
+    })
+}
+
+/// A commit can fail at its very last sync, when what it wrote already stands.
+fn unconfirmed(cause: rusqlite::Error, connection: &Connection, before: &Mark, written: &Mark) -> Error {
+    let what = format!("the disk did not confirm the write to the campaign's file ({cause})");
+    let hint = match written.is_in(&Sqlite(connection)) {
+        _ if before == written => return sql(cause),
+        Ok(false) => return sql(cause),
+        Ok(true) => format!("entry {} is recorded, but a power cut could lose it; do not repeat it", written.entry),
+        Err(_) => "it may have been recorded; look at the log before you repeat it".to_owned(),
+    };
+    Error::new(ErrorKind::System, what).with_hint(hint)
 }
 
 /// Looks at the header before SQLite does, since SQLite may write to a foreign database just by opening it.
@@ -123,18 +158,19 @@ fn campaign_file(path: &Path) -> Result<File> {
 }
 
 impl Store {
-    fn on(connection: Connection) -> Self {
-        Self { connection, old_copy: None, books: None }
+    fn on(connection: Connection, file: Option<OpenFile>) -> Result<Self> {
+        Ok(Self { mark: Mark::of(&Sqlite(&connection))?, connection, file, old_copy: None, books: None })
     }
 
     /// A campaign that lasts only as long as this store.
     pub fn in_memory<T>(fill: impl FnOnce(&Sqlite) -> Result<T>) -> Result<(Self, T)> {
         let mut connection = connect_to_memory()?;
-        fill_new(&mut connection, fill).map(|filled| (Self::on(connection), filled))
+        let filled = fill_new(&mut connection, fill)?;
+        Ok((Self::on(connection, None)?, filled))
     }
 
     /// Makes a campaign beside `path` and moves it there once it is whole, so that nothing is ever overwritten.
-    pub fn create<T>(path: &Path, fill: impl FnOnce(&Sqlite) -> Result<T>) -> Result<(Self, T)> {
+    pub fn create<T>(path: &Path, fill: impl FnOnce(&Sqlite) -> Result<T>) -> Result<T> {
         let taken = || {
             Error::new(ErrorKind::BadInput, format!("{} is already there", path.display()))
                 .with_hint("name another file with `--campaign FILE`")
@@ -147,29 +183,27 @@ impl Store {
         draft
             .persist_noclobber(path)
             .map_err(|cause| if path.exists() { taken() } else { failed(path, cause.error) })?;
-        sync_folder_of(path)?;
-        Ok((Self::on(connect(path)?), filled))
+        sync_name(path).map(|()| filled)
     }
 
     /// Closing any handle to a file drops the locks that the program holds on it. So call this only while the
     /// program has the campaign open nowhere else.
     pub fn open(path: &Path) -> Result<Self> {
-        let (file, mut connection) = (campaign_file(path)?, connect(path)?);
+        let (file, mut connection) = (OpenFile::new(path, campaign_file(path)?)?, connect(path)?);
         let transaction = connection.transaction().map_err(sql)?;
         let format = pragma(&transaction, "user_version")?;
         let bytes = pragma(&transaction, "page_count")? * pragma(&transaction, "page_size")?;
         // SQLite notices a missing page, but reads the missing end of its last page as zeros.
-        if (file.metadata().map_err(|cause| failed(path, cause))?.len() as i64) < bytes {
+        if (file.handle.metadata().map_err(|cause| failed(path, cause))?.len() as i64) < bytes {
             refuse!(BadInput, "{} is cut off; go back to a whole copy of it", path.display());
         }
         drop(transaction);
-        match format {
-            FORMAT => Ok(Self::on(connection)),
-            1 => {
-                upgrade(connection, &file, path).map(|(connection, old_copy)| Self { old_copy, ..Self::on(connection) })
-            }
-            _ => Err(too_new(&path.display().to_string(), format)),
-        }
+        let (connection, old_copy) = match format {
+            FORMAT => (connection, None),
+            1 => upgrade(connection, &file.handle, path)?,
+            _ => return Err(too_new(&path.display().to_string(), format)),
+        };
+        Ok(Self { old_copy, ..Self::on(connection, Some(file))? })
     }
 
     /// One transaction. All that `act` records is on disk when this returns, or none of it is.
@@ -180,18 +214,49 @@ impl Store {
         now: u64,
         act: impl FnOnce(&mut Campaign, &Sqlite) -> Result<T>,
     ) -> Result<T> {
-        let behavior = match access {
-            Access::Read => TransactionBehavior::Deferred,
-            Access::Write => TransactionBehavior::Immediate,
+        let Self { connection, books, mark, .. } = self;
+        let run = |file: &Sqlite| {
+            let (books, library) = match (books, CampaignBooks::in_ledger(file)?) {
+                (Some(loaded), kept) if loaded.0 == kept => &*loaded,
+                (loaded, kept) => loaded.insert((kept.clone(), Arc::new(kept.library()?))),
+            };
+            act(&mut Campaign::new(file, library.book(&books.id)?, now)?, file)
         };
-        let transaction = self.connection.transaction_with_behavior(behavior).map_err(sql)?;
-        let file = Sqlite(&transaction);
-        let (books, library) = match (&mut self.books, CampaignBooks::in_ledger(&file)?) {
-            (Some(loaded), kept) if loaded.0 == kept => &*loaded,
-            (loaded, kept) => loaded.insert((kept.clone(), Arc::new(kept.library()?))),
-        };
-        let done = act(&mut Campaign::new(&file, library.book(&books.id)?, now)?, &file)?;
-        transaction.commit().map_err(sql).map(|()| done)
+        if access == Access::Read {
+            return run(&Sqlite(&*connection.transaction().map_err(sql)?));
+        }
+        let done = with_synced_commits(connection, |connection| {
+            let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate).map_err(sql)?;
+            let (before, done) = (Mark::of(&Sqlite(&transaction))?, run(&Sqlite(&transaction))?);
+            let written = Mark::of(&Sqlite(&transaction))?;
+            if access == Access::Write {
+                transaction.commit().map_err(|cause| unconfirmed(cause, connection, &before, &written))?;
+                *mark = written;
+            }
+            Ok(done)
+        });
+        self.file.iter_mut().for_each(OpenFile::note_own_write);
+        done
+    }
+
+    pub fn mark(&self) -> &Mark {
+        &self.mark
+    }
+
+    /// Whether this is the campaign that had that mark, with all of its history up to there.
+    pub fn goes_on_from(&self, mark: &Mark) -> Result<bool> {
+        mark.is_in(&Sqlite(&self.connection))
+    }
+
+    /// What another program has done to the file since this one last opened or wrote it.
+    pub fn disturbance(&self) -> Option<Disturbance> {
+        self.file.as_ref()?.disturbance()
+    }
+
+    /// Closes the file, and gives a way to open it again without loading its books anew.
+    pub fn close(self) -> impl FnOnce(&Path) -> Result<Self> {
+        let books = self.books;
+        move |path| Self::open(path).map(|store| Self { books, ..store })
     }
 
     /// The campaign's books as of the last transaction, and a library that holds them.

@@ -8,7 +8,7 @@ use rollbook_campaign::stored::{
     BoundCheck, CampaignBooks, Changed, Character, CheckRecord, Clock, Edit, Effect, Entry, EntryKind, Fact, Held, Key,
     Telling, Tells, Visibility,
 };
-use rollbook_campaign::{Attempt, Ledger, Manner, Phrase, Who};
+use rollbook_campaign::{Attempt, Ledger, Manner, Phrase, Who, matched};
 use rollbook_engine::play::{Explanation, Headline, MarkedExplanation, MarkedStep, Step, Throw};
 use rollbook_engine::program::Input;
 use rollbook_engine::value::exact::{self, Exact};
@@ -102,14 +102,28 @@ fn read<T: DeserializeOwned>(json: Json) -> Result<T> {
     serde_json::from_value(json).map_err(unreadable)
 }
 
+/// Format 1 took the marks off every alphabet's letters, so the keys of names are made anew.
+fn changes_of_name(before: &Option<Held>, after: &Option<Held>) -> Vec<Changed> {
+    let [old, new] = [before, after].map(|held| match held {
+        Some(Held::Character(one)) => Some((Key::Name(matched(&one.name)), Some(Held::CharacterId(one.id)))),
+        _ => None,
+    });
+    if old == new {
+        return vec![];
+    }
+    let freed = old.map(|(key, id)| Changed(key, id, None));
+    freed.into_iter().chain(new.map(|(key, id)| Changed(key, None, id))).collect()
+}
+
 impl Converter {
     /// `earlier` holds the entries before this one, already converted.
     pub fn entry(&mut self, text: &str, earlier: &dyn Ledger) -> Result<Entry> {
         let old: OldEntry = serde_json::from_str(text).map_err(unreadable)?;
         let OldEntry { entry: id, kind, time, clock, mut lines, characters, of, reads, .. } = old;
         let mut changes = Vec::new();
-        for (key, before, after) in old.changes {
+        for (key, before, after) in old.changes.into_iter().filter(|change| !matches!(change.0, Key::Name(_))) {
             let (before, after) = (self.held(&key, before)?, self.held(&key, after)?);
+            changes.extend(changes_of_name(&before, &after));
             if let Some(Held::Books(books)) = &after {
                 self.take_up(books)?;
             }
@@ -150,7 +164,6 @@ impl Converter {
             Key::Clock => Held::Clock(read(json)?),
             Key::Setting(_) => Held::Setting(Exact(exactly(read::<Exact>(json)?.0, None))),
             Key::Character(_) => Held::Character(read(json)?),
-            Key::Name(_) => Held::CharacterId(read(json)?),
             Key::Field(..) | Key::Memory(..) => Held::Fact(fact(read(json)?, self.input_of(key))),
             Key::Paused(_) | Key::Void(_) => Held::Entry(read(json)?),
             Key::Asked(_) => Held::Asked(attempt(read(json)?)),

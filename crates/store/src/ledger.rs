@@ -83,7 +83,7 @@ impl Sqlite<'_> {
         self.prepared(query)?.execute(params).map(drop).map_err(sql)
     }
 
-    fn rows<T>(&self, query: &str, params: impl Params, read: impl Fn(&Row) -> Result<T>) -> Result<Vec<T>> {
+    pub(crate) fn rows<T>(&self, query: &str, params: impl Params, read: impl Fn(&Row) -> Result<T>) -> Result<Vec<T>> {
         self.prepared(query)?
             .query_map(params, |row| Ok(read(row)))
             .map_err(sql)?

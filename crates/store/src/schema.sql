@@ -17,6 +17,10 @@ CREATE TABLE key_characters (character INTEGER, key INTEGER, first INTEGER NOT N
 CREATE TABLE key_uses (key INTEGER, entry INTEGER, PRIMARY KEY (key, entry)) STRICT, WITHOUT ROWID;
 CREATE TABLE entry_characters (character INTEGER, entry INTEGER, PRIMARY KEY (character, entry)) STRICT, WITHOUT ROWID;
 
--- The web table's links, and what each recent tap did, so that one sent twice acts once. No export holds either.
-CREATE TABLE links (token TEXT PRIMARY KEY, seat TEXT NOT NULL) STRICT, WITHOUT ROWID;
+-- No export holds the rest. This tells the campaign, and its copies, from every other.
+CREATE TABLE identity (id TEXT NOT NULL) STRICT;
+INSERT INTO identity VALUES (hex(randomblob(16)));
+-- The links that a file of format 1 came with, until the web table takes them over.
+CREATE TABLE old_links (token TEXT PRIMARY KEY, seat TEXT NOT NULL) STRICT, WITHOUT ROWID;
+-- What each recent tap did, so that one sent twice acts once.
 CREATE TABLE receipts (id INTEGER PRIMARY KEY, tap TEXT NOT NULL UNIQUE, receipt TEXT NOT NULL) STRICT;

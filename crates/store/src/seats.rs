@@ -14,10 +14,20 @@ pub enum Seat {
     GameMaster,
     /// Acts as one character, and sees what players are told.
     Player(Player),
-    /// May take any seat that is free.
+    /// May take any seat that is offered and free.
     Invitation,
     /// Has no link, and so only rules, dice and odds.
     Visitor,
+}
+
+impl Seat {
+    /// Whether it is the same seat, whatever its player may do.
+    pub fn is_same_as(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Player(one), Self::Player(other)) => one.character == other.character,
+            _ => self == other,
+        }
+    }
 }
 
 /// A player's character, and what the game master has let them do.
@@ -41,14 +51,19 @@ pub enum Receipt {
 }
 
 impl Sqlite<'_> {
-    pub fn links(&self) -> Result<Vec<(String, Seat)>> {
-        let rows = self.pairs("SELECT token, seat FROM links", [])?;
+    /// The links that a file of format 1 came with.
+    pub fn old_links(&self) -> Result<Vec<(String, Seat)>> {
+        let rows = self.pairs("SELECT token, seat FROM old_links", [])?;
         rows.into_iter().map(|(token, seat)| Ok((token, parsed(&seat)?))).collect()
     }
 
-    pub fn keep_links(&self, links: &[(String, Seat)]) -> Result<()> {
-        self.run("DELETE FROM links", [])?;
-        links.iter().try_for_each(|(token, seat)| self.run("INSERT INTO links VALUES (?, ?)", [token, &json(seat)?]))
+    pub fn forget_old_links(&self) -> Result<()> {
+        self.run("DELETE FROM old_links", [])
+    }
+
+    /// The number of the entry that first named a character.
+    pub fn first_entry_of(&self, character: u32) -> Result<Option<u64>> {
+        self.number("SELECT min(entry) FROM entry_characters WHERE character = ?", [character])
     }
 
     pub fn receipt(&self, tap: &str) -> Result<Option<Receipt>> {

@@ -1,7 +1,6 @@
 //! Bringing a file of format 1 up to date.
 
 use std::fs::File;
-use std::io::Seek;
 use std::path::{Path, PathBuf};
 
 use rollbook_campaign::{Ledger, damaged};
@@ -9,7 +8,8 @@ use rollbook_engine::Result;
 use rusqlite::{Connection, MAIN_DB, TransactionBehavior};
 use serde::Deserialize;
 
-use crate::file::{connect_to_memory, draft_beside, failed, make_tables, pragma, sql, sync_folder_of};
+use crate::backups::copy_whole;
+use crate::file::{connect_to_memory, make_tables, pragma, sql, with_synced_commits};
 use crate::format_1::Converter;
 use crate::ledger::{Sqlite, parsed};
 use crate::seats::Receipt;
@@ -23,11 +23,15 @@ pub fn upgrade(mut connection: Connection, file: &File, path: &Path) -> Result<(
     if connection.is_readonly(MAIN_DB).map_err(sql)? {
         return Ok((read_only_copy(&mut connection)?, None));
     }
+    let copy = with_synced_commits(&mut connection, |connection| upgrade_in_place(connection, file, path))?;
+    Ok((connection, copy))
+}
+
+fn upgrade_in_place(connection: &mut Connection, file: &File, path: &Path) -> Result<Option<PathBuf>> {
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate).map_err(sql)?;
     // Another program may have had the lock first, and done it all.
     if pragma(&transaction, "user_version")? != 1 {
-        drop(transaction);
-        return Ok((connection, None));
+        return Ok(None);
     }
     let copy = keep_copy(file, path)?;
     let converted = convert(&transaction, &transaction).and_then(|()| {
@@ -41,7 +45,7 @@ pub fn upgrade(mut connection: Connection, file: &File, path: &Path) -> Result<(
     transaction.commit().map_err(sql)?;
     // This only gives the old tables' room back, so the campaign is whole whether or not it can be done just now.
     let _ = connection.execute_batch("VACUUM");
-    Ok((connection, Some(copy)))
+    Ok(Some(copy))
 }
 
 /// A file that cannot be written is still read, from a converted copy in memory.
@@ -52,18 +56,13 @@ fn read_only_copy(old: &mut Connection) -> Result<Connection> {
 }
 
 /// Copies the file byte for byte to `NAME.format-1`, or to the next such name that is free.
-fn keep_copy(mut file: &File, path: &Path) -> Result<PathBuf> {
-    let mut draft = draft_beside(path)?;
-    let copied = file.rewind().and_then(|()| std::io::copy(&mut file, draft.as_file_mut()));
-    copied.and_then(|_| draft.as_file().sync_all()).map_err(|cause| {
-        failed(path, cause).with_hint("a copy of it must be kept before it is upgraded; make room and try again")
-    })?;
+fn keep_copy(file: &File, path: &Path) -> Result<PathBuf> {
     let named = |ending: String| PathBuf::from([path.as_os_str(), ending.as_ref()].join("".as_ref()));
     let mut names =
         [".format-1".to_owned()].into_iter().chain((2..).map(|number| format!(".format-1-{number}"))).map(named);
     let copy = names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
-    draft.persist_noclobber(&copy).map_err(|cause| failed(&copy, cause.error))?;
-    sync_folder_of(&copy).map(|()| copy)
+    let hint = "a copy of the campaign must be kept before it is upgraded; make room and try again";
+    copy_whole(file, &copy).map(|()| copy).map_err(|fault| fault.with_hint(hint))
 }
 
 /// What format 1 kept of a tap: the game master's entries, or what a player was told.
@@ -86,7 +85,7 @@ fn convert(old: &Connection, new: &Connection) -> Result<()> {
         new.append(&converter.entry(&body.map_err(sql)?, &new).map_err(|fault| damaged(fault.cause()))?)?;
     }
     for (token, seat) in Sqlite(old).pairs("SELECT token, seat FROM seats", [])? {
-        new.run("INSERT INTO links VALUES (?, ?)", [token, seat])?;
+        new.run("INSERT INTO old_links VALUES (?, ?)", [token, seat])?;
     }
     for (tap, answer) in Sqlite(old).pairs("SELECT tap, answer FROM taps ORDER BY id", [])? {
         let id = |own: OldNumber| match own.entry {

@@ -10,7 +10,7 @@ mod search;
 mod style;
 mod table;
 
-use std::path::Path;
+use std::path::PathBuf;
 
 pub use campaign::{aside, overview};
 pub use fault::{complain, note};
@@ -19,10 +19,11 @@ use rollbook_app::{Drawing, Reply};
 use rollbook_engine::report::setting;
 use rollbook_engine::wording::quoted;
 pub use rules::welcome;
-use style::{BAD, GOOD, STRONG, plain};
+pub use style::plain;
+use style::{BAD, GOOD, STRONG};
 
 /// None for a reply that no command of the terminal asks for. `file` is the campaign's.
-pub fn reply(reply: &Reply, drawing: Drawing, file: &Path) -> Option<String> {
+pub fn reply(reply: &Reply, drawing: Drawing, file: impl Fn() -> PathBuf) -> Option<String> {
     Some(match reply {
         Reply::Explained(check) => explanation(&check.answer.explanation, check.answer.success, ""),
         Reply::Roll(roll) => explanation(&roll.explanation, roll.success, ""),
@@ -56,7 +57,7 @@ pub fn reply(reply: &Reply, drawing: Drawing, file: &Path) -> Option<String> {
         Reply::Started(Started { first: Some(first), .. }) => {
             let next =
                 "`rollbook add NAME FIELD=VALUE` adds a character, and `rollbook show --fields` lists the fields.";
-            format!("{}\n{}", campaign::entry(first), aside(&format!("It is kept in {}. {next}", file.display())))
+            format!("{}\n{}", campaign::entry(first), aside(&format!("It is kept in {}. {next}", file().display())))
         }
         Reply::Markdown(text) => text.markdown.clone(),
         Reply::Source(text) => text.source.clone(),

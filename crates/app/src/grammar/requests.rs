@@ -138,7 +138,7 @@ impl App {
             }
             Command::Luck { name } => Request::Luck { who: name.map_or_else(Who::party, Who::Typed) },
         };
-        Ok((Call { request, dice: dice.read()?, tap: None }, drawing))
+        Ok((Call { request, dice: dice.read()?, tap: None, campaign: None }, drawing))
     }
 
     /// Asks the campaign about a name. A player knows only their own, so that a guess cannot tell who else is there.

@@ -11,20 +11,25 @@ pub(super) const VERSUS: &str = "--versus";
 
 /// A typed line's words, as a shell would give them.
 pub fn split(line: &str) -> Result<Vec<String>> {
-    // An apostrophe within a word belongs to a name, such as T'skrang, and `#` starts no comment. Each is hidden from
-    // the splitter behind a character that is reserved for a program's own use.
+    // An apostrophe within a word belongs to a name, such as T'skrang, `#` starts no comment, and a backslash is part
+    // of a Windows path unless it guards a space or a quote. Each is hidden from the splitter behind a character that
+    // is reserved for a program's own use.
     let in_word =
         |at: usize| line[..at].ends_with(char::is_alphanumeric) && line[at + 1..].starts_with(char::is_alphanumeric);
     let hidden = |(at, letter): (usize, char)| match letter {
         '\'' if in_word(at) => '\u{fdd0}',
         '#' => '\u{fdd1}',
+        '\\' if !line[at + 1..].starts_with([' ', '"', '\'']) => '\u{fdd2}',
         '“' | '”' => '"',
         other => other,
     };
     let Some(words) = shlex::split(&line.char_indices().map(hidden).collect::<String>()) else {
         refuse!(BadInput, "a quote is left open")
     };
-    Ok(words.iter().map(|word| word.replace('\u{fdd0}', "'").replace('\u{fdd1}', "#")).collect())
+    Ok(words
+        .iter()
+        .map(|word| word.replace('\u{fdd0}', "'").replace('\u{fdd1}', "#").replace('\u{fdd2}', "\\"))
+        .collect())
 }
 
 /// The command and its options, then `--`, then all other words. Clap would take `-2` or `-1d6` for options, but no

@@ -58,6 +58,18 @@ pub enum Mend {
         /// The entry's number.
         entry: u64,
     },
+    /// Import the file again, and say how its text is encoded.
+    NameEncoding {
+        /// The encoding that such a file most often has.
+        likeliest: String,
+    },
+    /// Look at the campaign that is open now, which is not the one that the request was made for.
+    Reload,
+    /// Use the table that is running already.
+    OpenTable {
+        /// The game master's link to it.
+        link: String,
+    },
     /// Go on with a character's paused procedure, or stop it.
     EndProcedure {
         /// The character's number.
@@ -87,6 +99,11 @@ pub(super) fn in_words(mends: &[Mend]) -> String {
             )
         }
         Mend::Force => "`--force` overrules".to_owned(),
+        Mend::NameEncoding { likeliest } => format!(
+            "save it as CSV UTF-8, or name its encoding, likeliest `--encoding {likeliest}` (from a Mac, `macintosh`)"
+        ),
+        Mend::Reload => "load the page again".to_owned(),
+        Mend::OpenTable { link } => format!("open that table at {link}, or stop it first"),
         Mend::RollAnew => "add `--anew` for a new roll".to_owned(),
         Mend::Undo { .. } => "undo that one first".to_owned(),
         Mend::EndProcedure { .. } => "go on with `again`, or end it with `stop`".to_owned(),

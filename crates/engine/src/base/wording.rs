@@ -33,7 +33,15 @@ pub fn nearest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
         let name = folded(name, "_");
         let likeness = strsim::normalized_damerau_levenshtein(&wrong, &name);
         let is_part = wrong.len() >= 3 && format!("_{name}").contains(&format!("_{wrong}"));
-        if is_part { likeness.max(0.6 + likeness / 10.0) } else { likeness }
+        // Words that only end alike, such as "edition" and "seduction", are no slip of the fingers.
+        let is_rhyme = likeness < 0.75 && name.chars().next() != wrong.chars().next() && wrong.len() > 3;
+        if is_part {
+            likeness.max(0.6 + likeness / 10.0)
+        } else if is_rhyme {
+            0.0
+        } else {
+            likeness
+        }
     };
     let scored = known.into_iter().map(|name| (likeness(name), name)).filter(|(score, _)| *score >= 0.6);
     scored.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|(_, name)| name)
@@ -119,8 +127,13 @@ pub fn duration(minutes: u64) -> String {
 
 /// A name as it would be typed in a command.
 pub fn as_typed(name: &str) -> String {
-    let quoted = shlex::try_quote(name).ok().filter(|_| !name.chars().all(char::is_alphanumeric));
-    quoted.map_or_else(|| name.to_owned(), String::from)
+    match name {
+        _ if name.chars().all(char::is_alphanumeric) => name.to_owned(),
+        _ if !name.contains(['\'', '\\']) => shlex::try_quote(name).map_or_else(|_| name.to_owned(), String::from),
+        _ if !name.contains(['"', '\\', '$', '`', '!']) => format!("\"{name}\""),
+        // The prompt reads no doubled backslash, and within single quotes none is needed.
+        _ => format!("'{}'", name.replace('\'', r#"'"'"'"#)),
+    }
 }
 
 /// Reads `+2`, `-2` or `7`. A printed minus or a dash is a minus too.

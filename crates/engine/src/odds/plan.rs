@@ -105,6 +105,7 @@ impl Planner<'_> {
                     PlannedExpr { expr: Expr::Const(_), .. } => return false,
                     condition => self.branches(condition, then, otherwise),
                 },
+                Act::For(_, _, body) if only_words(body) => continue,
                 &Act::For(slot, ref list, ref body) => match self.term(list) {
                     PlannedExpr { expr: Expr::Const(list), .. } if list.entries().is_empty() => continue,
                     list => self.looped(Some((slot, list)), body),
@@ -241,6 +242,7 @@ impl Planner<'_> {
 fn only_words(body: &[Statement]) -> bool {
     body.iter().all(|statement| match &statement.act {
         Act::If(_, then, otherwise) => only_words(then) && only_words(otherwise),
+        Act::For(_, _, body) => only_words(body),
         other => other.is_only_words(),
     })
 }

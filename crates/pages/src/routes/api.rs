@@ -2,14 +2,14 @@
 
 use maud::{Markup, html};
 use rollbook_app::reply::{File, PlayerReply, Seats};
-use rollbook_app::{Call, Drawing, FileFormat, LogRange, Message, Reply, Request};
+use rollbook_app::{Call, Drawing, FileFormat, ImportRequest, LogRange, Message, Reply, Request};
 use rollbook_engine::{ErrorKind, Refusal, Result};
 use serde::Deserialize;
 use serde_json::json;
 
 use super::{Routed, Visit, no_such_page};
 use crate::http::{Failure, Response};
-use crate::{log, odds, odds_file, refusal, rules, screen, sheet};
+use crate::{import, log, odds, odds_file, refusal, rules, screen, sheet};
 
 #[derive(Deserialize)]
 #[serde(untagged, deny_unknown_fields, expecting = "a `book` and perhaps `sample`, or a `file`")]
@@ -60,10 +60,7 @@ impl Visit<'_> {
             ("GET", "seats") => self.seats(),
             ("POST", "seats") => self.change_seat(self.http.json()?),
             ("POST", "start") => self.start(),
-            ("POST", "import") => {
-                let npc = query.value("npc")?.unwrap_or(false);
-                self.json(Request::Import { name: file, bytes: self.http.body.to_vec(), npc })
-            }
+            ("POST", "import") => self.import(file),
             ("GET", "export") => self.export(file),
             _ => Err(no_such_page()),
         }
@@ -113,6 +110,31 @@ impl Visit<'_> {
         }))
     }
 
+    /// With `?html`, a preview comes already drawn.
+    fn import(&self, name: String) -> Routed {
+        let query = &self.http.query;
+        let flag = |name| query.value(name).map(Option::unwrap_or_default);
+        let columns = serde_json::from_str(query.text("columns").unwrap_or("{}"))
+            .map_err(|_| Failure::new(400, ErrorKind::BadInput, "`columns` is a JSON object of headings and fields"))?;
+        let (encoding, preview) = (query.text("encoding"), flag("preview")?);
+        let import = Request::Import(ImportRequest {
+            name,
+            bytes: self.http.body.to_vec(),
+            npc: flag("npc")?,
+            encoding: encoding.map(str::to_owned),
+            columns,
+            preview,
+            beside: flag("beside")?,
+        });
+        if !(preview && query.has("html")) {
+            return self.json(import);
+        }
+        match self.get(import) {
+            Err(failure) if failure.status != 400 => Err(failure),
+            found => Ok(import::preview(&found.map_err(|failure| failure.error), encoding).into()),
+        }
+    }
+
     fn export(&self, name: String) -> Routed {
         let File { bytes } = self.get(Request::Export { name: name.clone() })?;
         Ok(export_response(&name, bytes)?)
@@ -130,12 +152,13 @@ impl Visit<'_> {
     /// The seats, with each token made into a link.
     fn seats(&self) -> Routed {
         let Seats { invitation, seats } = self.get(Request::Seats)?;
-        let link = |token: &str| format!("{}/t/{token}", self.backend.address());
+        let base = self.backend.address().best;
+        let link = |token: &str| format!("{base}/t/{token}");
         let seats = seats.iter().map(|seat| match &seat.taken {
             None => json!(seat),
             Some(taken) => {
                 let (link, edits, overrules) = (link(&taken.token), taken.player.edits, taken.player.overrules);
-                json!({ "name": seat.name, "free": false, "link": link, "edits": edits, "overrules": overrules })
+                json!({ "name": seat.name, "free": false, "offered": seat.offered, "link": link, "edits": edits, "overrules": overrules })
             }
         });
         let seats: Vec<_> = seats.collect();
@@ -146,8 +169,8 @@ impl Visit<'_> {
     }
 
     fn change_seat(&self, change: Request) -> Routed {
-        use Request::{Allow, RenewInvitation, RenewOwn, Revoke, Take};
-        if !matches!(change, Take { .. } | Revoke { .. } | Allow { .. } | RenewInvitation | RenewOwn) {
+        use Request::{Allow, Offer, RenewInvitation, RenewOwn, Revoke, Take};
+        if !matches!(change, Take { .. } | Offer { .. } | Revoke { .. } | Allow { .. } | RenewInvitation | RenewOwn) {
             return Err(Failure::new(400, ErrorKind::BadInput, "that changes no seat; send it to `/api/command`"));
         }
         self.json(change)

@@ -1,7 +1,7 @@
 //! The game master's screen, and the pieces of it that are fetched again when they may have changed.
 
 use maud::{Markup, html};
-use rollbook_app::reply::{BookPage, Log, Sheets, Skills};
+use rollbook_app::reply::{BookPage, Latest, Log, Sheets, Skills};
 use rollbook_app::{LogRange, Request, Who};
 use rollbook_campaign::{Fields, Luck, Overview, Remembered};
 
@@ -14,15 +14,30 @@ const LATEST: u64 = 25;
 
 impl Visit<'_> {
     pub(super) fn screen(&self) -> Routed<Markup> {
-        if self.http.query.text("page") == Some("campaigns") || !self.backend.app().has_campaign() {
-            return Ok(start::page(&self.get(Request::Campaigns)?));
-        }
+        let latest = match self.get::<Latest>(Request::Latest) {
+            Ok(latest) if self.http.query.text("page") != Some("campaigns") => latest,
+            latest => {
+                let trouble = latest.err().filter(|_| self.backend.app().has_lost_campaign());
+                return Ok(start::page(
+                    &self.get(Request::Campaigns)?,
+                    trouble.map(|own| own.error.to_string()).as_deref(),
+                ));
+            }
+        };
         // The page listens from its last entry on. With the log read first, a later change cannot be missed.
         let entries = self.log(None)?.entries;
         let (overview, fields): (Overview, Fields) = (self.get(Request::Show)?, self.get(Request::Fields)?);
         let chosen = overview.characters.iter().min_by_key(|one| one.npc).map(|one| one.id);
         let (picker, sheet) = (self.picker(&overview, chosen.map(Who::from))?, self.sheet(chosen.map(Who::from)));
-        Ok(screen::page(Opening { overview: &overview, fields: &fields, entries: &entries, chosen, picker, sheet }))
+        Ok(screen::page(Opening {
+            latest,
+            overview: &overview,
+            fields: &fields,
+            entries: &entries,
+            chosen,
+            picker,
+            sheet,
+        }))
     }
 
     pub(super) fn screen_part(&self, part: &str) -> Routed<Markup> {
@@ -46,7 +61,7 @@ impl Visit<'_> {
                 html! { @for luck in &each { (sheet::luck(luck)) } }
             }
             "help" => help::commands(&self.get(Request::Help)?),
-            "links" => links::all(self.backend.address(), &self.get(Request::Seats)?),
+            "links" => links::all(&self.backend.address(), &self.get(Request::Seats)?),
             _ => return Err(no_such_part()),
         })
     }

@@ -13,9 +13,13 @@ use rollbook_app::{App, Call, Reply, Request, Seat, Who};
 use rollbook_engine::ErrorKind;
 
 use crate::http::{Failure, HttpRequest, Response};
-use crate::links;
+use crate::layout;
+use crate::links::{self, SharedAddress};
 
 static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
+
+/// Where a seat's page stands once its link has been opened, with the token after a `#`.
+pub const SEAT_PAGE: &str = "/table";
 
 type Routed<T = Response> = Result<T, Failure>;
 
@@ -24,8 +28,7 @@ pub trait Backend {
     fn app(&self) -> &App;
     /// Runs a call on the application. A server may first make it wait its turn, or find that it is too busy.
     fn run(&self, seat: Seat, call: Call) -> Result<Reply, Failure>;
-    /// Where players reach the table, such as `http://192.168.1.5:7654`.
-    fn address(&self) -> &str;
+    fn address(&self) -> SharedAddress;
 }
 
 /// One request to the pages, from one seat.
@@ -85,6 +88,7 @@ impl Visit<'_> {
             ("GET", [""]) => self.index().map(Into::into),
             ("GET", ["rules", book, rule]) => self.rule_page(&format!("{book}/{rule}")).map(Into::into),
             ("GET", ["rules", book, rule, part]) => self.rule_part(&format!("{book}/{rule}"), part).map(Into::into),
+            ("GET", ["table"]) => Ok(layout::entrance().into()),
             ("GET", ["dice"]) => self.dice_page().map(Into::into),
             ("GET", ["dice", part]) => self.dice_part(part).map(Into::into),
             ("GET", ["assets", name]) => asset(name),
@@ -110,7 +114,8 @@ impl Visit<'_> {
     }
 
     fn run(&self, call: impl Into<Call>) -> Routed<Reply> {
-        let call = call.into();
+        let campaign = if self.seat == Seat::GameMaster { self.http.query.value("campaign")? } else { None };
+        let call = Call { campaign, ..call.into() };
         Failure::unless_permitted(self.seat, &call)?;
         self.backend.run(self.seat, call)
     }

@@ -1,0 +1,125 @@
+//! The campaigns of one folder: starting one, opening one, and their backups.
+
+use std::path::{Path, PathBuf};
+
+use rollbook_campaign::{Campaign, CampaignBooks};
+use rollbook_engine::{Inputs, Result, refuse};
+use rollbook_store::{Served, Sqlite, Store, TableFile, backed_up_files, backups_of, folder_of, restore_closed};
+
+use crate::reply::{Campaigns, Started};
+use crate::session::file_name;
+use crate::{App, Call, grammar};
+
+const NO_SUCH_CAMPAIGN: &str = "there is no campaign of that name in the table's folder";
+
+/// The campaigns beside the first one, by their files' names.
+fn neighbours(home: &Path) -> Vec<String> {
+    let files = folder_of(home).read_dir().into_iter().flatten().flatten();
+    let mut names: Vec<_> = files.filter_map(|file| file.file_name().into_string().ok()).collect();
+    names.retain(|name| name.ends_with(".rollbook") || *name == file_name(home));
+    names.sort();
+    names
+}
+
+/// Where the first campaign goes or, if that is taken and `name` is given, a free name beside it.
+fn free_path(home: &Path, name: Option<&str>) -> PathBuf {
+    let others = name.into_iter().flat_map(|name| (2..).map(move |number| format!("{name}-{number}.rollbook")));
+    let mut paths = [home.to_owned()].into_iter().chain(others.map(|name| home.with_file_name(name)));
+    // A new campaign's backups would push out those of one that is gone.
+    paths.find(|path| !path.exists() && (name.is_none() || backups_of(path).is_empty())).unwrap_or(home.to_owned())
+}
+
+impl App {
+    /// Makes a campaign, and plays it from now on. The one that is open can be played while a long one is filled.
+    pub(crate) fn create<T>(
+        &self,
+        name: Option<&str>,
+        fill: impl FnOnce(&Sqlite) -> Result<T>,
+    ) -> Result<(Option<String>, T)> {
+        let Some(home) = self.session.lock().home.clone() else {
+            if name.is_none() && self.has_campaign() {
+                refuse!(BadInput, "a campaign has been started already")
+            }
+            let (store, filled) = Store::in_memory(fill)?;
+            return self.enter(&mut self.session.lock(), store, None, false).map(|()| (None, filled));
+        };
+        let path = free_path(&home, name);
+        let filled = Store::create(&path, fill)?;
+        if let Some(mut table) = TableFile::existing(&home)?.filter(|_| path == home) {
+            table.change(Served::default(), |links| links.play(&file_name(&home), &file_name(&home)))?;
+        }
+        self.switch_to(path.clone()).map(|()| (Some(file_name(&path)), filled))
+    }
+
+    fn switch_to(&self, path: PathBuf) -> Result<()> {
+        let session = &mut *self.session.lock();
+        if session.playing()?.as_ref() == Some(&path) {
+            return self.open_store(session).map(drop);
+        }
+        self.enter(session, Store::open(&path)?, Some(path), false)
+    }
+
+    pub(crate) fn start(&self, book: &str, settings: &Inputs, sample: bool, beside: bool) -> Result<Started> {
+        let library = self.shelf.read().clone();
+        let (books, book) = (CampaignBooks::of(&library, book)?, library.book(book)?);
+        let party = match rollbook_books::sample_party(book.id()) {
+            _ if !sample => vec![],
+            Some(lines) => lines.map(grammar::sample_character).collect::<Result<_>>()?,
+            None => refuse!(BadInput, "{} has no sample party", book.title()),
+        };
+        let (file, first) = self.create(beside.then_some(book.id()), |file| {
+            let mut campaign = Campaign::new(file, book, self.world.now())?;
+            let first = campaign.begin(books, settings)?;
+            party.iter().try_for_each(|(name, npc, fields)| campaign.add(name, *npc, fields).map(drop)).map(|()| first)
+        })?;
+        Ok(Started { file, first: Some(first) })
+    }
+
+    pub(crate) fn open(&self, file: &str) -> Result<Started> {
+        let home = self.session.lock().home.clone();
+        let Some(home) = home.filter(|home| neighbours(home).iter().any(|name| name == file)) else {
+            refuse!(UnknownName, "{NO_SUCH_CAMPAIGN}")
+        };
+        self.switch_to(home.with_file_name(file)).map(|()| Started { file: Some(file.to_owned()), first: None })
+    }
+
+    pub(crate) fn campaigns(&self) -> Result<Campaigns> {
+        let books = self.shelf.read().books().map(|book| book.map(crate::books::summary)).collect::<Result<_>>()?;
+        let session = &mut *self.session.lock();
+        let open = session.playing()?.filter(|_| self.open_store(session).is_ok()).map(|path| file_name(&path));
+        let of_file = |home: &Path, name: String| (backups_of(&home.with_file_name(&name)), name);
+        let backups = session.home.iter().flat_map(|home| backed_up_files(home).map(|name| of_file(home, name)));
+        let backups = backups.filter(|(own, _)| !own.is_empty()).map(|(own, name)| (name, own)).collect();
+        Ok(Campaigns { books, files: session.home.as_deref().map_or(vec![], neighbours), open, backups })
+    }
+
+    pub(crate) fn back_up(&self, call: &Call) -> Result<Campaigns> {
+        if self.open_store(&mut *self.session_for(call)?)?.back_up(self.world.now())?.is_none() {
+            refuse!(BadInput, "a campaign that is kept in memory has no backups; export it");
+        }
+        self.campaigns()
+    }
+
+    pub(crate) fn restore(&self, file: &str, backup: &str) -> Result<Started> {
+        let session = &mut *self.session.lock();
+        let Some(home) = session.home.as_ref().filter(|home| backed_up_files(home).any(|name| name == file)) else {
+            refuse!(UnknownName, "{NO_SUCH_CAMPAIGN}")
+        };
+        let path = home.with_file_name(file);
+        let Some(backup) = backups_of(&path).into_iter().find(|own| own.name == backup) else {
+            refuse!(UnknownName, "that backup is no longer kept; choose another")
+        };
+        self.claim(Some(&path))?;
+        if session.playing()?.as_ref() == Some(&path) {
+            session.close();
+        }
+        match Store::open(&path) {
+            Ok(store) => store.restore(&backup, self.world.now())?,
+            Err(fault) if path.exists() && fault.kind() == rollbook_engine::ErrorKind::System => return Err(fault),
+            Err(_) => restore_closed(&path, &backup)?,
+        }
+        self.enter(session, Store::open(&path)?, Some(path), true)?;
+        session.tell(format!("{file} is back at entry {}; what it held until now is among its backups", backup.entry));
+        Ok(Started { file: Some(file.to_owned()), first: None })
+    }
+}

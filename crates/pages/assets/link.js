@@ -1,0 +1,59 @@
+// The page's link to its seat. Its secret stays after the `#`, which no server or proxy is ever sent.
+
+const opened = location.pathname.match(/^\/t\/([^/]+)/);
+if (opened) history.replaceState(null, "", `/table${location.search}#${opened[1]}`);
+
+/** Empty on a page that needs no link. */
+export const token = location.pathname === "/table" ? location.hash.slice(1) : "";
+
+// Another link that is pasted over this one changes only what follows the `#`.
+window.addEventListener("hashchange", () => token && location.reload());
+
+/**
+ * @param {string} [query] Such as `?page=campaigns`.
+ * @param {string} [own] Another link's token.
+ */
+export const pageAddress = (query = "", own = token) => `/table${query}#${own}`;
+
+/**
+ * Loads a page in place of this one.
+ * @param {string} address
+ */
+export function goTo(address) {
+  history.replaceState(null, "", address);
+  location.reload();
+}
+
+/**
+ * Sends a request as this seat, and for the campaign that the page shows.
+ * @param {string} path
+ * @param {RequestInit} [options]
+ */
+export function call(path, options) {
+  const [address, campaign] = [new URL(path, location.origin), document.body.dataset.campaign];
+  if (campaign) address.searchParams.set("campaign", campaign);
+  return fetch(address, { headers: token ? { authorization: `Bearer ${token}` } : {}, ...options });
+}
+
+/** What this browser keeps between visits. Some keep nothing, and the table works there too. */
+export const kept = {
+  /** @param {string} name */
+  get(name) {
+    try {
+      return localStorage.getItem(name);
+    } catch {
+      return null;
+    }
+  },
+  /**
+   * @param {string} name
+   * @param {string} value
+   */
+  set(name, value) {
+    try {
+      localStorage.setItem(name, value);
+    } catch {
+      // The page's address still holds its link.
+    }
+  },
+};

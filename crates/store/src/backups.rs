@@ -1,0 +1,161 @@
+//! Dated copies of a campaign, in a folder beside it.
+
+use std::fs::File;
+use std::io::Seek;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, UNIX_EPOCH};
+
+use rollbook_campaign::Ledger;
+use rollbook_engine::{Result, refuse};
+use rusqlite::backup::StepResult;
+use serde::Serialize;
+
+use crate::file::{Store, draft_beside, failed, folder_of, sql, sync_name, with_synced_commits};
+use crate::ledger::Sqlite;
+use crate::watch::Disturbance;
+
+const FOLDER: &str = "rollbook-backups";
+/// While a campaign is played, it gets a backup this often, in seconds.
+const INTERVAL: u64 = 60 * 60;
+const DAY: u64 = 24 * 60 * 60;
+/// The newest few are kept, and so is the last of each of the latest days that have one.
+const NEWEST_KEPT: usize = 3;
+const DAYS_KEPT: usize = 5;
+
+/// A whole copy of a campaign.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Backup {
+    /// Such as `2027-03-14T19.30.00Z-entry-57.rollbook`.
+    pub name: String,
+    /// When it was made, in seconds since 1970.
+    pub time: u64,
+    /// Its last entry.
+    pub entry: u64,
+}
+
+impl Backup {
+    fn new(time: u64, entry: u64) -> Self {
+        // Windows takes no colon in a name.
+        let date = humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from_secs(time)).to_string();
+        Self { name: format!("{}-entry-{entry}.rollbook", date.replace(':', ".")), time, entry }
+    }
+
+    fn named(name: &str) -> Option<Self> {
+        let (date, entry) = name.strip_suffix(".rollbook")?.split_once("-entry-")?;
+        let time = humantime::parse_rfc3339(&date.replace('.', ":")).ok()?.duration_since(UNIX_EPOCH).ok()?;
+        Some(Self { name: name.to_owned(), time: time.as_secs(), entry: entry.parse().ok()? })
+    }
+
+    pub fn path(&self, campaign: &Path) -> PathBuf {
+        folder_for(campaign).join(&self.name)
+    }
+}
+
+fn folder_for(campaign: &Path) -> PathBuf {
+    campaign.with_file_name(FOLDER).join(campaign.file_name().unwrap_or_default())
+}
+
+fn names_in(folder: &Path) -> impl Iterator<Item = String> + use<> {
+    folder.read_dir().into_iter().flatten().flatten().filter_map(|file| file.file_name().into_string().ok())
+}
+
+/// The newest comes first.
+pub fn backups_of(campaign: &Path) -> Vec<Backup> {
+    let mut backups: Vec<_> = names_in(&folder_for(campaign)).filter_map(|name| Backup::named(&name)).collect();
+    backups.sort_by_key(|backup| std::cmp::Reverse((backup.time, backup.entry)));
+    backups
+}
+
+/// The names of the campaigns that have backups beside this one, even if they are gone themselves.
+pub fn backed_up_files(campaign: &Path) -> impl Iterator<Item = String> {
+    names_in(&campaign.with_file_name(FOLDER))
+}
+
+/// The copy appears only once it is whole, and replaces nothing.
+pub(crate) fn copy_whole(mut source: &File, copy: &Path) -> Result<()> {
+    let mut draft = draft_beside(copy)?;
+    let copied = source.rewind().and_then(|()| std::io::copy(&mut source, draft.as_file_mut()));
+    copied.and_then(|_| draft.as_file().sync_all()).map_err(|cause| failed(copy, cause))?;
+    draft.persist_noclobber(copy).map_err(|cause| failed(copy, cause.error))?;
+    sync_name(copy)
+}
+
+fn thin_out(campaign: &Path, spared: Option<&Backup>) {
+    let mut days = Vec::new();
+    for (place, backup) in backups_of(campaign).iter().enumerate() {
+        let is_last_of_day = !days.contains(&(backup.time / DAY));
+        days.extend(is_last_of_day.then_some(backup.time / DAY));
+        if place >= NEWEST_KEPT && !(is_last_of_day && days.len() <= DAYS_KEPT) && spared != Some(backup) {
+            // One that cannot be deleted only takes room.
+            let _ = std::fs::remove_file(backup.path(campaign));
+        }
+    }
+}
+
+/// Brings back a campaign that is gone or cannot be opened. What is left of it is kept as `NAME.damaged`.
+pub fn restore_closed(campaign: &Path, backup: &Backup) -> Result<()> {
+    let source = File::open(backup.path(campaign)).map_err(|cause| failed(&backup.path(campaign), cause))?;
+    let with_ending = |ending: &str| PathBuf::from([campaign.as_os_str(), ending.as_ref()].join("".as_ref()));
+    let mut endings = [".damaged".to_owned()].into_iter().chain((2..).map(|number| format!(".damaged-{number}")));
+    let aside = endings.find(|ending| !with_ending(ending).exists()).unwrap_or_default();
+    // A journal that stayed behind would be played into the copy.
+    for part in ["", "-journal"].into_iter().filter(|part| with_ending(part).exists()) {
+        std::fs::rename(with_ending(part), with_ending(&format!("{aside}{part}")))
+            .map_err(|cause| failed(campaign, cause))?;
+    }
+    copy_whole(&source, campaign)
+}
+
+impl Store {
+    /// Keeps a copy, unless the newest one holds the same. None if the campaign is in memory.
+    pub fn back_up(&mut self, now: u64) -> Result<Option<Backup>> {
+        self.back_up_sparing(now, None)
+    }
+
+    fn back_up_sparing(&mut self, now: u64, spared: Option<&Backup>) -> Result<Option<Backup>> {
+        let is_moved = self.disturbance() == Some(Disturbance::Moved);
+        let (entry, Some(file)) = (self.mark().entry, &mut self.file) else { return Ok(None) };
+        // The lock keeps writers out. A file that has been moved has none, and SQLite would take the journal of
+        // whatever has its name now for its own.
+        let lock = (!is_moved).then(|| self.connection.transaction()).transpose().map_err(sql)?;
+        let entry = lock.as_ref().map_or(Ok(entry), |lock| Sqlite(lock).last_entry())?;
+        let (newest, folder) = (backups_of(&file.path).into_iter().next(), folder_for(&file.path));
+        let written = file.handle.metadata().and_then(|own| own.modified()).ok();
+        let copied = |newest: &Backup| newest.path(&file.path).metadata().and_then(|own| own.modified()).ok();
+        file.backed_up = Some(now);
+        if newest.as_ref().is_some_and(|newest| newest.entry == entry && written <= copied(newest)) {
+            return Ok(newest);
+        }
+        // It must be the newest, even if the computer's clock has been set back.
+        let backup = Backup::new(newest.map_or(now, |newest| now.max(newest.time + 1)), entry);
+        std::fs::create_dir_all(&folder).map_err(|cause| failed(folder_of(&folder), cause))?;
+        copy_whole(&file.handle, &backup.path(&file.path))?;
+        thin_out(&file.path, spared);
+        Ok(Some(backup))
+    }
+
+    /// Keeps a copy if the campaign has had none for an hour, and is at least that old.
+    pub fn back_up_if_due(&mut self, now: u64) -> Result<()> {
+        let Some(file) = &mut self.file else { return Ok(()) };
+        let last = match file.backed_up.or_else(|| backups_of(&file.path).first().map(|newest| newest.time)) {
+            Some(time) => time,
+            None => Sqlite(&self.connection).entry(1)?.map_or(now, |first| first.time),
+        };
+        file.backed_up = Some(last);
+        if now.abs_diff(last) >= INTERVAL { self.back_up(now).map(drop) } else { Ok(()) }
+    }
+
+    /// Puts a backup in the campaign's place, in one transaction, once the campaign as it stands has been backed up.
+    pub fn restore(mut self, backup: &Backup, now: u64) -> Result<()> {
+        let Some(path) = self.file.as_ref().map(|file| file.path.clone()) else { return Ok(()) };
+        let source = Store::open(&backup.path(&path))?;
+        self.back_up_sparing(now, Some(backup))?;
+        with_synced_commits(&mut self.connection, |connection| {
+            match rusqlite::backup::Backup::new(&source.connection, connection).and_then(|all| all.step(-1)) {
+                Ok(StepResult::Done) => Ok(()),
+                Ok(_) => refuse!(System, "the campaign's file is held by another program; try again"),
+                Err(cause) => Err(sql(cause)),
+            }
+        })
+    }
+}

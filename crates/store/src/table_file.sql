@@ -1,0 +1,16 @@
+-- Every link that the folder's table has given out or taken over. A revoked one keeps its row, with no seat, so that an
+-- old copy of a campaign cannot bring it back. The game master's has the campaign 0.
+CREATE TABLE IF NOT EXISTS links (token TEXT PRIMARY KEY, campaign INTEGER NOT NULL, seat TEXT) STRICT;
+CREATE INDEX IF NOT EXISTS links_in_use ON links (campaign) WHERE seat NOT NULL;
+-- Where the game master has said whether a character's seat may be taken.
+CREATE TABLE IF NOT EXISTS offers (
+  campaign INTEGER, character INTEGER, offered INTEGER NOT NULL, PRIMARY KEY (campaign, character)
+) STRICT;
+-- For each file that a table was started on, the one that it went on to play.
+CREATE TABLE IF NOT EXISTS playing (started_on TEXT PRIMARY KEY, file TEXT NOT NULL) STRICT;
+-- Each campaign that has been served. A copy under another name is another. Pages know theirs by its stamp.
+CREATE TABLE IF NOT EXISTS campaigns (
+  id INTEGER PRIMARY KEY, file TEXT NOT NULL, identity TEXT NOT NULL, stamp INTEGER NOT NULL
+) STRICT;
+-- It has a row once every link has been revoked at once. No link is taken over from a campaign's file after that.
+CREATE TABLE IF NOT EXISTS all_revoked (once INTEGER PRIMARY KEY) STRICT;
