@@ -75,3 +75,10 @@ fn a_file_that_is_absent_or_too_large_is_refused_and_a_bad_export_makes_no_campa
     assert_eq!(folder.path("").read_dir().unwrap().count(), 2);
     folder.scene("new fluid\n import @absent.csv => refused | absent.csv\n import @huge.csv => refused | over 20 MB");
 }
+
+#[test]
+fn the_prompt_keeps_the_backslashes_of_a_path() {
+    let words =
+        rollbook_app::grammar::split(r#"export backups\tonight.json "C:\My Games\a.json" \\host\share Old\ Grum"#);
+    assert_eq!(words.unwrap(), ["export", r"backups\tonight.json", r"C:\My Games\a.json", r"\\host\share", "Old Grum"]);
+}

@@ -80,6 +80,41 @@ fn a_disk_that_fills_loses_nothing_that_was_shown() {
     folder.scene("check ana fishing vs 5");
 }
 
+/// It makes the sync of this number fail.
+#[cfg(target_os = "linux")]
+const FAILING_SYNC: &str = r#"
+#include <errno.h>
+#include <stdlib.h>
+int fsync(int file) { static int count; errno = EIO; return ++count == atoi(getenv("FAILING")) ? -1 : 0; }
+int fdatasync(int file) { return fsync(file); }
+"#;
+
+#[cfg(target_os = "linux")]
+#[test]
+fn whichever_sync_fails_the_message_says_truly_whether_the_entry_stands() {
+    let (folder, mut said) = (Folder::after(OPENING), std::collections::BTreeSet::new());
+    folder.write("sync.c", FAILING_SYNC);
+    let mut compiler = std::process::Command::new("cc");
+    assert!(
+        compiler
+            .args(["-shared", "-fPIC", "sync.c", "-o", "sync.so"])
+            .current_dir(folder.path(""))
+            .status()
+            .unwrap()
+            .success()
+    );
+    for failing in 1..=7 {
+        let (before, mut wait) = (folder.log().len(), folder.command("wait 1h"));
+        let ran = wait.env("LD_PRELOAD", folder.path("sync.so")).env("FAILING", failing.to_string()).output().unwrap();
+        let errors = String::from_utf8(ran.stderr).unwrap().replace('\n', " ");
+        let stands = ran.status.success() || errors.contains("is recorded");
+        assert!(stands != errors.contains("nothing was recorded"), "{errors}");
+        assert_eq!(folder.log().len(), before + usize::from(stands), "{errors}");
+        said.insert((ran.status.success(), stands));
+    }
+    assert_eq!(said.len(), 3);
+}
+
 #[test]
 fn a_copy_of_the_one_file_is_a_whole_backup() {
     let (folder, elsewhere) = (Folder::after(OPENING), Folder::empty());

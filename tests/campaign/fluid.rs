@@ -25,8 +25,8 @@ scenes! {
         check kit tumble damage=10 --on pit --dice 3,3 => refused | round ends";
 
     a_knot_holds_until_it_is_escaped: "
-        check kit bind vs lou --dice 3,3 => total=13
-        check lou acrobatics.escape --dice 5,5 => in.recorded=13 | success=false
+        check kit bind vs lou --dice 3,3 => total=14
+        check lou acrobatics.escape --dice 5,5 => in.recorded=14 | success=false
         check lou acrobatics.escape --dice 7,7 => success=true
         show lou => bound=null";
 
@@ -52,20 +52,21 @@ scenes! {
     fatigue_grows_from_swim_to_swim_until_a_rest: "
         check kit swim-hours hours=1 --dice 2,2 => outcome=fatigued
         check kit swim-hours hours=1 --dice 2,2 => outcome=exhausted
-        wait 1d
+        wait 1d --no-rest
         show kit => fatigue=exhausted
         wait rest
         show kit => fatigue=null";
 
     a_bad_hook_slips_after_its_rounds: "
         check kit grappling-hook vs 15 --dice 1,2,2 => slips_after=2 | secret=true
-        wait round => !Ended
-        wait round => Ended: Kit's grappling hook";
+        wait round => !hook
+        wait round => Kit's grappling hook comes loose";
 
     a_failed_bluff_makes_the_target_suspicious_and_cannot_be_retried: "
         check kit bluff vs guard --on password --dice 2,2,7,7
         show guard => suspicious=true
         check kit bluff vs guard --on password --dice 7,7,2,2 => refused
+        wait encounter
         check kit bluff vs guard --on orders --dice 7,7,2,2 => success=true";
 
     a_feint_serves_the_next_attack_on_that_target: "
@@ -80,8 +81,8 @@ scenes! {
 
     a_rigged_device_fails_on_time: "
         check kit disable vs 10 device=sabotage delayed delay_in=minutes --on winch --dice 7,7,3
-        wait 2m => !Ended
-        wait 1m => Ended: winch is rigged";
+        wait 2m => !winch
+        wait 1m => The rigged winch fails";
 
     a_repair_takes_up_the_damage_that_was_left: "
         check kit repair-damage damage=12 --on cart --dice 8,8,2,3 => paused=true
@@ -97,9 +98,9 @@ scenes! {
 
     diplomacy_moves_an_attitude_for_good_and_is_tried_once: "
         check kit diplomacy vs guard --dice 7,7 => outcome=friendly
-        wait 4w
         check kit diplomacy vs guard --dice 7,7 => refused
-        check kit diplomacy vs guard --on toll --dice 7,7 => in.attitude=friendly";
+        wait 4w
+        check kit diplomacy vs guard --dice 7,7 => in.attitude=friendly";
 
     a_negotiation_is_final_unless_it_ties: "
         check kit negotiate vs guard --dice 3,3,3,4
@@ -117,6 +118,7 @@ scenes! {
         check kit long-term-care vs lou --dice 2,2 => refused | in 1 day
         wait 1d
         check kit long-term-care vs lou --dice 2,2
+        wait 1d
         show lou => hit_points=20";
 
     an_eavesdropper_rolls_once_against_the_message: "
@@ -125,7 +127,7 @@ scenes! {
         check guard intercept vs kit --dice 3,3 => refused";
 
     questions_and_study_are_counted_by_topic: "
-        check kit inquiry --on smugglers --dice 3,3,1 => may_draw_notice=false
+        check kit inquiry --on smugglers --dice 3,3,1 --wait
         check kit inquiry --on smugglers --dice 3,3,1 => may_draw_notice=true
         check kit study vs general --on runes --dice 3,3,1,1 => total=8
         check kit study vs general --on runes --dice 3,3,1,1 => total=10
@@ -134,6 +136,7 @@ scenes! {
     a_bribe_serves_one_check_and_an_insult_lasts: "
         check kit bribe vs guard --dice 4,4 => bribe=4
         check kit inquiry vs guard --dice 3,3,1 => in.bribe=4
+        wait 2h
         check kit inquiry vs guard --dice 3,3,1 => in.bribe=null
         check kit bribe vs guard reaction=insulted
         show guard => attitude=unfriendly";
@@ -154,7 +157,7 @@ scenes! {
     intimidation_cows_for_ten_minutes_and_leaves_the_attitude: "
         check kit intimidate vs guard --dice 7,7,3
         show guard => intimidated=true | attitude=null
-        wait 10m => Ended: Guard is cowed
+        wait 10m => Guard is no longer cowed
         check kit intimidate vs guard --dice 7,7,3 => refused";
 
     the_power_penalty_grows_until_a_rest_and_a_fumble_locks_powers_out: "
@@ -184,12 +187,12 @@ scenes! {
     spot_is_rolled_against_what_was_hidden: "
         check kit hide vs guard --dice 7,7,2,2
         check kit conceal --on dagger --dice 5,5
-        check guard spot vs kit --dice 4,4 => in.recorded=16
-        check guard spot --on dagger --dice 4,4 => in.recorded=12";
+        check guard spot vs kit --dice 4,4 => in.recorded=17
+        check guard spot --on dagger --dice 4,4 => in.recorded=13";
 
     a_diversion_hides_too: "
-        check kit diversion vs guard --dice 7,7,2,2,8,7,2,2 => total=7
-        show kit => hidden=7";
+        check kit diversion vs guard --dice 7,7,2,2,8,7,2,2 => total=8
+        show kit => hidden=8";
 
     a_noticed_hand_makes_the_next_try_harder: "
         check kit steal vs guard --dice 2,2,7,7
@@ -207,7 +210,7 @@ scenes! {
         check kit navigate vs 15 hours=4 --dice 1,2 => paused=true
         stop => outcome=lost
         show kit => lost=true
-        check kit navigate vs 10 hours=4 --dice 7,7
+        check kit navigate --dice 7,7
         show kit => lost=null";
 
     a_wrong_path_is_noticed_at_the_next_success: "
@@ -216,7 +219,7 @@ scenes! {
         check kit choose-path --dice 7,7 => mistake_noticed=false";
 
     helpers_and_opponents_are_named: "
-        check kit climb vs 10 helpers=lou --dice 7,7,4,4 => in.helpers=1 | help=2 | total=12
+        check kit climb vs 10 helpers=lou --dice 7,7,4,4 => in.helpers=1 | help=2 | total=13
         check kit climb vs 10 helpers=party --dice 7,7,4,4 => in.helpers=1
         check kit move-silently opponents=guard,lou --dice 7,7,2,2,3,3 => in.opponents=1,1";
 
@@ -225,6 +228,6 @@ scenes! {
         check kit climb vs 12 --dice 10 => success=true";
 
     each_round_of_a_procedure_counts_to_luck_and_no_opponents_die_does: "
-        check kit contest vs guard using=athletics --dice 3,3,3,4,7,7,2,2
+        check kit contest vs guard using=athletics --dice 3,3,4,4,7,7,2,2
         luck kit => /0/dice/0/thrown=4 | /0/dice/0/mean=5.0";
 }

@@ -41,3 +41,16 @@ scenes! {
         check watch climb vs 9 => refused | nobody is called
         add Watch";
 }
+
+#[test]
+fn names_differ_by_their_letters_and_must_have_some() {
+    crate::table::Table::after(OPENING).scene(&format!(
+        "add Мой\n add Мои\n show мои => name=Мои\n add Пётр\n show петр => name=Пётр
+        add \u{200b} => refused | 1 to 100 letters
+        add K\u{200b}it => refused | already someone
+        kit study vs general --on {} --seed 1
+        kit study vs general --on {} => refused | 100 plain letters",
+        "ж".repeat(100),
+        "ж".repeat(101)
+    ));
+}

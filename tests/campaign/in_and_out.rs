@@ -50,7 +50,6 @@ fn a_remembered_character_and_a_reroll_come_back() {
 #[test]
 fn an_export_holds_no_link_to_the_web_table() {
     let table = played();
-    table.app.open_links(false).unwrap();
     assert!(table.get::<Token>(Request::Take { name: "ana".into() }).token.is_some());
     assert_eq!(table.export(), table.read("all.json"));
 }

@@ -3,6 +3,7 @@
 
 mod any_game;
 mod at_the_table;
+mod backups;
 mod checks;
 mod command_line;
 mod durability;

@@ -1,5 +1,8 @@
 //! What the players' recap holds, and what it does not.
 
+use rollbook::app::{Manner, Message, Player, Seat, Visibility};
+use serde_json::json;
+
 use crate::earthdawn::OPENING;
 use crate::scene::scenes;
 use crate::table::Table;
@@ -62,4 +65,26 @@ fn the_recap_is_the_same_whatever_was_done_in_secret() {
     let [plain, secretive] = ["", secrets].map(|first| Table::after(&format!("{OPENING}\n{first}\n{open}")));
     assert!(plain.json("log --recap").to_string().contains("Conversation"));
     assert_eq!(plain.json("log --recap").to_string(), secretive.json("log --recap").to_string());
+}
+
+#[test]
+fn an_open_check_tells_players_no_attitude_whatever_it_is() {
+    let told = ["", "remember attitude guard kit hostile --secret", "remember attitude guard kit helpful --secret"]
+        .map(|secret| {
+            let table =
+                Table::after(&format!("{}\n{secret}\n check kit diplomacy vs guard --dice 4,4", crate::fluid::OPENING));
+            let kit = Seat::Player(Player { character: 1, edits: false, overrules: false });
+            ["log", "show", "log --recap"].map(|line| json!(table.app.run_line(kit, line).unwrap()).to_string())
+        });
+    assert!(told[0][0].contains("Diplomacy") && told[1..].iter().all(|other| *other == told[0]), "{told:#?}");
+}
+
+#[test]
+fn the_choice_of_who_sees_it_holds_for_training() {
+    let table = Table::after(OPENING);
+    let usually = Some(Manner { visibility: Some(Visibility::Secret), ..Manner::default() });
+    let (call, _) =
+        table.app.understand(Seat::GameMaster, Message { usually, ..Message::line("train ana fishing") }).unwrap();
+    table.app.run(Seat::GameMaster, call).unwrap();
+    table.scene("log => Train\n log --recap => !Train");
 }

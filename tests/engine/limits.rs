@@ -164,3 +164,29 @@ fn a_book_that_is_vast_once_spliced_is_refused() {
         assert_refused(of_rule("check", &book, "total = f0(roll(d2))"), cause, &book);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn the_deepest_expressions_are_answered_on_a_stack_as_small_as_windows_gives() {
+    for text in ["-".repeat(990) + "d6", vec!["d1"; 1000].join("^"), "d6".to_owned() + &"[label]".repeat(999)] {
+        let mut shell = std::process::Command::new("/bin/sh");
+        shell.args(["-c", "ulimit -s 1024; exec \"$@\"", "sh", env!("CARGO_BIN_EXE_rollbook"), "odds", "--", &text]);
+        assert_eq!(crate::support::run_with_input(shell, b"").status, Some(0), "{text:.20}");
+    }
+}
+
+#[test]
+fn a_list_in_a_book_may_have_ten_thousand_entries() {
+    let total = |entries: usize| {
+        let text =
+            format!("book \"B\"\nrule a \"A\" {{ total = sum([{}]); succeed 'done' }}", vec!["1"; entries].join(", "));
+        let mut library = rollbook::Library::new();
+        library.add_book("b", vec![("b/book.rules".into(), text)])?;
+        library
+            .rule("b/a")?
+            .check(&rollbook::Inputs::default(), &mut rollbook::Generator::seeded(0))
+            .map(|own| own.total)
+    };
+    assert_eq!(total(10_000).unwrap(), 10_000.into());
+    assert!(total(10_001).unwrap_err().to_string().contains("10000"));
+}

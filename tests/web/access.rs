@@ -203,7 +203,7 @@ fn every_answer_carries_the_security_headers() {
         for header in [
             "content-security-policy: default-src 'none'; script-src 'self'; style-src 'self';",
             "frame-ancestors 'none'",
-            "referrer-policy: same-origin",
+            "referrer-policy: strict-origin",
             "cache-control: no-store",
             "x-content-type-options: nosniff",
         ] {

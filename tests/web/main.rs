@@ -4,9 +4,14 @@
 mod access;
 mod api;
 mod campaigns;
+mod connections;
 mod events;
+mod files;
 mod limits;
 mod manual;
 mod play;
+mod restarts;
 mod secrets;
+#[path = "../campaign/seeded.rs"]
+mod seeded;
 mod support;

@@ -15,6 +15,8 @@ pub struct Table {
     pub folder: TempDir,
     pub gm: Link,
     pub invitation: Link,
+    /// What it printed as it started.
+    pub announced: Value,
 }
 
 /// A seat's address, or with an empty path a stranger's.
@@ -45,8 +47,7 @@ pub fn rollbook(folder: &TempDir) -> Command {
     command
 }
 
-fn serve(folder: &TempDir, port: &str, options: &[&str]) -> (Child, [Link; 2]) {
-    let mut command = rollbook(folder);
+fn serve(mut command: Command, port: &str, options: &[&str]) -> (Child, [Link; 2], Value) {
     let mut server =
         command.args(["serve", "--json", "--port", port]).args(options).stdout(Stdio::piped()).spawn().unwrap();
     let announced: Value = serde_json::Deserializer::from_reader(server.stdout.take().unwrap())
@@ -60,13 +61,26 @@ fn serve(folder: &TempDir, port: &str, options: &[&str]) -> (Child, [Link; 2]) {
         let port = if port == "0" { origin.rsplit(':').next().unwrap() } else { port };
         Link { host: format!("127.0.0.1:{port}"), path: format!("/t/{token}") }
     };
-    (server, [link("game_master"), link("invitation")])
+    (server, [link("game_master"), link("invitation")], announced)
 }
 
 impl Table {
     pub fn in_folder(folder: TempDir, options: &[&str]) -> Self {
-        let (server, [gm, invitation]) = serve(&folder, "0", options);
-        Self { server, folder, gm, invitation }
+        let (server, [gm, invitation], announced) = serve(rollbook(&folder), "0", options);
+        Self { server, folder, gm, invitation, announced }
+    }
+
+    #[cfg(unix)]
+    pub fn with_file_limit(files: usize) -> Self {
+        let (folder, mut shell) = (TempDir::new().unwrap(), Command::new("/bin/sh"));
+        let script = format!("ulimit -n {files}; exec \"$@\"");
+        shell.env_clear().current_dir(&folder).args(["-c", &script, "sh", env!("CARGO_BIN_EXE_rollbook")]);
+        let (server, [gm, invitation], announced) = serve(shell, "0", &[]);
+        Self { server, folder, gm, invitation, announced }
+    }
+
+    pub fn path(&self, file: &str) -> std::path::PathBuf {
+        self.folder.path().join(file)
     }
 
     pub fn empty() -> Self {
@@ -82,7 +96,8 @@ impl Table {
     /// Kills the server with no warning, and starts it again on its port.
     pub fn restart(&mut self, options: &[&str]) {
         self.stop();
-        (self.server, [self.gm, self.invitation]) = serve(&self.folder, self.gm.port(), options);
+        (self.server, [self.gm, self.invitation], self.announced) =
+            serve(rollbook(&self.folder), self.gm.port(), options);
     }
 
     fn stop(&mut self) {

@@ -20,7 +20,8 @@ pub enum WayPast {
 pub fn asking_for_target(rule: &Rule, targets: &[Character], fault: Error) -> Error {
     let is_to_beat = |name: &String| rule.number_to_beat().is_some_and(|input| input.name == name);
     let is_missing = fault.kind() == ErrorKind::MissingInput && matches!(fault.inputs(), [input] if is_to_beat(input));
-    if is_missing && targets.is_empty() { fault.with_mends(vec![Mend::NameTarget]) } else { fault }
+    let takes_target = targets.is_empty() && rule.at_table.most_targets > 0;
+    if is_missing && takes_target { fault.with_mends(vec![Mend::NameTarget]) } else { fault }
 }
 
 impl Campaign<'_> {

@@ -71,7 +71,8 @@ impl Told {
 
     fn open(check: &CheckRecord) -> Self {
         let total = if check.explanation.total_is_hidden { Value::Null } else { check.total.clone() };
-        Self::of(check.explanation.open_part(check.bound.heading()), check).with_outcome(check, total)
+        let told = Self::of(check.explanation.open_part(check.bound.heading()), check).with_outcome(check, total);
+        if check.explanation.outcome_is_hidden { Self { outcome: None, success: None, ..told } } else { told }
     }
 
     /// A target's name would tell that someone is there.

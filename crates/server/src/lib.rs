@@ -13,7 +13,7 @@ use std::net::Ipv4Addr;
 use std::sync::Arc;
 
 use rollbook_app::{App, Seat};
-use rollbook_engine::{Error, ErrorKind, Result};
+use rollbook_engine::{Error, ErrorKind, Result, limits};
 
 pub use rollbook_pages::SharedAddress;
 
@@ -53,8 +53,9 @@ pub fn serve(
     app.open_table()?;
     let failed =
         |cause: std::io::Error| Error::new(ErrorKind::System, format!("the table could not be served: {cause}"));
+    let mut runtime = tokio::runtime::Builder::new_multi_thread();
     let runtime =
-        tokio::runtime::Builder::new_multi_thread().enable_all().max_blocking_threads(16).build().map_err(failed)?;
+        runtime.enable_all().max_blocking_threads(16).thread_stack_size(limits::STACK_BYTES).build().map_err(failed)?;
     runtime.block_on(async {
         let host = if options.lan { Ipv4Addr::UNSPECIFIED } else { Ipv4Addr::LOCALHOST };
         let bound = tokio::net::TcpListener::bind((host, options.port)).await;

@@ -195,6 +195,7 @@ impl Converter {
             headline,
             open_headline: hidden.then_some(Headline::Sentence(open.result)),
             total_is_hidden: open.total != answer.total,
+            outcome_is_hidden: false,
         };
         operations.retain(|effect| effect.hidden || bound.visibility != Visibility::Open);
         let unseen = operations.into_iter().map(|own| Effect { edit: edit(own.edit, self.input_of(&own.key)), ..own });

@@ -11,6 +11,8 @@ pub const PIECES: usize = 100;
 pub const NESTING: u32 = 64;
 /// Numbers, dice and names in one expression.
 pub const TERMS: u32 = 1_000;
+/// A stack that is enough for all of these limits, even in a build with no optimisation.
+pub const STACK_BYTES: usize = 32 << 20;
 pub const EXPRESSION_BYTES: usize = 100_000;
 pub const NAME_BYTES: usize = 100;
 pub const LIST_ENTRIES: usize = 10_000;

@@ -140,6 +140,9 @@ pub struct MarkedExplanation {
     pub open_headline: Option<Headline>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub total_is_hidden: bool,
+    /// Players are told neither the outcome nor whether it is a success.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub outcome_is_hidden: bool,
 }
 
 impl MarkedExplanation {

@@ -6,7 +6,7 @@ use crate::base::error::{Error, Result};
 use crate::base::named::Named;
 use crate::base::wording::sentence_case;
 use crate::dice::{DiceSource, DiceThrower};
-use crate::program::{Act, Expr, Host, Remember, Rule, Say, SayKind, Slot, Statement, eval, holds, slots};
+use crate::program::{Act, Expr, Host, Kind, Remember, Rule, Say, SayKind, Slot, Statement, eval, holds, slots};
 use crate::value::{Function, Value};
 
 /// How far a procedure goes.
@@ -313,18 +313,31 @@ impl<'a: 'r, 'r> Run<'a, 'r> {
         self.secrecy.as_ref().is_some_and(|secrecy| secrecy.is_hidden(slots::TOTAL))
     }
 
+    /// An outcome that is a word of a hidden input's own scale, such as an attitude, would give that input away.
+    fn outcome_is_hidden(&self) -> bool {
+        let Some(secrecy) = self.secrecy.as_ref().filter(|secrecy| secrecy.is_hidden(slots::OUTCOME)) else {
+            return false;
+        };
+        let is_its_word =
+            |kind: &Kind| matches!(kind, Kind::OneOf { choices } if choices.contains(&self.frame[slots::OUTCOME]));
+        self.rule.inputs.iter().any(|input| secrecy.is_hidden(input.slot) && is_its_word(&input.kind))
+    }
+
     fn marked_explanation(&mut self, headline: &Headline, is_paused: bool) -> MarkedExplanation {
         let mut steps = self.narrator.steps.take().unwrap_or_default();
         let told = |told: &Consequence| MarkedStep { step: Step::Consequence(told.text.clone()), hidden: told.hidden };
         steps.extend(self.told.iter().map(told));
+        let outcome_is_hidden = self.outcome_is_hidden();
         let open_headline = match is_paused {
             true => Headline::Sentence("Paused.".to_owned()),
+            false if outcome_is_hidden => Headline::Sentence("Only the game master knows what came of it.".to_owned()),
             false => Headline::Outcome(sentence_case(&self.frame[slots::OUTCOME].to_string())),
         };
         MarkedExplanation {
             steps,
             headline: headline.clone(),
-            open_headline: self.headline_is_hidden.then_some(open_headline),
+            open_headline: (self.headline_is_hidden || outcome_is_hidden).then_some(open_headline),
+            outcome_is_hidden,
             total_is_hidden: self.total_is_hidden(),
         }
     }

@@ -186,18 +186,31 @@ impl Parser<'_> {
         self.touch("-") || self.printed_minus()
     }
 
+    /// Whether a run of signs comes to a minus. It is read in a loop, since a call for each could use up the stack.
+    fn signs(&mut self) -> Result<Option<bool>> {
+        let mut is_negative = None;
+        loop {
+            let is_minus = self.minus();
+            if !is_minus && !self.touch("+") {
+                return Ok(is_negative);
+            }
+            is_negative.map_or(Ok(()), |_| self.deepen())?;
+            is_negative = Some(is_negative.unwrap_or(false) != is_minus);
+            self.skip();
+        }
+    }
+
     fn prefixed(&mut self) -> Result<Expr> {
         self.skip();
         let start = self.at;
         let form = if self.byte(0).is_ascii_digit() {
             return self.postfixed();
-        } else if self.minus() {
+        } else if let Some(is_negative) = self.signs()? {
             match self.binding(Level::Sign)? {
+                operand if !is_negative => return Ok(operand),
                 Expr { form: Form::Literal(Value::Whole(number @ 0..)), .. } => Form::Literal((-number).into()),
                 operand => Form::Apply(Function::Negate, vec![operand]),
             }
-        } else if self.touch("+") {
-            return self.binding(Level::Sign);
         } else if self.notation {
             return self.postfixed();
         } else if self.eat("not") {

@@ -166,9 +166,13 @@ impl<'a> Parser<'a> {
     /// Items with commas between them, up to and including the closing bracket.
     pub fn list<T>(&mut self, close: &str, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         self.nested(true, |parser| {
-            let mut items = Vec::new();
+            let (mut items, before) = (Vec::new(), parser.depth);
             while (parser.notation && !items.is_empty()) || !parser.eat(close) {
+                // A book's list is as deep as its deepest entry, however long it is.
+                let deepest = parser.depth;
+                parser.depth = if parser.notation { deepest } else { before };
                 items.push(item(parser)?);
+                parser.depth = parser.depth.max(deepest);
                 if !parser.eat(",") {
                     return parser.expect(close).map(|()| items);
                 }
