@@ -142,6 +142,6 @@ fn a_books_text_stays_text_in_its_reference_and_its_source() {
 #[test]
 fn a_books_page_explains_the_inputs_that_a_rules_page_only_names() {
     let desk = Desk::empty();
-    assert_has(&desk.text("rules immortal/dash"), &["minor_obstacles, ", "immortal` explains"]);
+    assert_has(&desk.text("rules immortal/dash"), &["minor_obstacles", "immortal` explains"]);
     assert_has(&desk.text("rules immortal"), &["Common inputs", "Points that minor obstacles add"]);
 }

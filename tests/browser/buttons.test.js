@@ -67,6 +67,10 @@ for (const name of ["Gate Guard", "undo", "wait", "Ask", "-x"]) {
       await pick(name);
       await button(gm, "Join the party").click();
       await button(gm, "Make an NPC").waitFor();
+      await button(gm, "Players' links").click();
+      await gm.locator(".seat", { hasText: name }).getByLabel("The invitation may take it").click();
+      await gm.locator(".seat", { hasText: name }).getByText("free", { exact: true }).waitFor();
+      await gm.keyboard.press("Escape");
     } else {
       await unfold("#adding");
       await gm.fill("#add [name=name]", name);

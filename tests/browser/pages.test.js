@@ -54,7 +54,7 @@ test("the dice page compares expressions, and points at a fault in one", async (
 test("a new campaign is started, peopled and played by keyboard alone", async () => {
   const gm = await table.page(table.links.game_master, LAPTOP);
   await assertAccessible(gm);
-  await enterOn(gm, `[data-start='{"book":"fluid"}']`);
+  await enterOn(gm, `.main[data-do*='"book":"fluid"']`);
   await gm.waitForSelector("#line:focus");
   await gm.waitForLoadState();
   await gm.keyboard.type("add Zed athletics=3\n");

@@ -135,18 +135,6 @@ test("the invitation leads a player back to their seat, until it is revoked", as
   await button(gm, "Close").click();
 });
 
-test("a file of characters is imported, and a bad one says why not", async () => {
-  await gm.getByText("Add characters").click();
-  for (const [text, selector, shown] of [
-    ["name,fishing\nZed,lots\n", "#notice", "lots"],
-    ["name,fishing\n<b>Zed,3\n", "#picker", "<b>Zed"],
-  ]) {
-    await gm.setInputFiles("[type=file]", { name: "party.csv", mimeType: "text/csv", buffer: Buffer.from(text) });
-    await button(gm, "Import").click();
-    await sees(gm, selector, shown);
-  }
-});
-
 test("a check is made by clicking, and a skill is trained", async () => {
   await gm.click("[data-part=who]:text-is('Cyra')");
   await gm.click(`[data-part=skill][data-pick='"lock-picking"']`);

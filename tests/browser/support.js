@@ -30,8 +30,8 @@ export class Table {
   faults = [];
   folder = mkdtempSync(join(tmpdir(), "rollbook-"));
 
-  static async open() {
-    const table = new Table();
+  static async open({ port = 0, options = [] } = {}) {
+    const table = Object.assign(new Table(), { port, options });
     const args = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"];
     table.browser = await chromium.launch({ executablePath: chromiumOnPath(), args });
     await table.start();
@@ -39,20 +39,19 @@ export class Table {
   }
 
   async start() {
-    const port = this.origin ? new URL(this.origin).port : "0";
     const options = { cwd: this.folder, stdio: ["ignore", "pipe", "inherit"] };
-    this.server = spawn(ROLLBOOK, ["serve", "--json", "--port", port], options);
+    this.server = spawn(ROLLBOOK, ["serve", "--json", "--port", String(this.port), ...this.options], options);
     for await (const line of createInterface(this.server.stdout)) {
       this.links = JSON.parse(line);
       this.origin = new URL(this.links.game_master).origin;
+      this.port ||= new URL(this.origin).port;
       return;
     }
     assert.fail("the table did not start");
   }
 
   async stop() {
-    this.server.kill("SIGKILL");
-    await once(this.server, "exit");
+    if (this.server.kill("SIGKILL")) await once(this.server, "exit");
   }
 
   async close() {
@@ -68,7 +67,7 @@ export class Table {
     page.on("pageerror", (fault) => this.faults.push(fault.message));
     page.on("console", (message) => {
       // The tests bring about refusals and lost connections on purpose.
-      const isMeant = /^Failed to load resource: (net::|.* status of 40[013] )/.test(message.text());
+      const isMeant = /^Failed to load resource: (net::|.* status of (40[013]|502) )/.test(message.text());
       if (["error", "warning"].includes(message.type()) && !isMeant) this.faults.push(message.text());
     });
     await page.goto(address);
@@ -78,7 +77,8 @@ export class Table {
   async gameMaster(game, choice = "Sample party") {
     const page = await this.page(`${this.links.game_master}?page=campaigns`, LAPTOP);
     await page.locator(".card", { hasText: game }).getByRole("button", { name: choice }).click();
-    await page.waitForURL(this.links.game_master);
+    await page.waitForSelector("#log");
+    await page.waitForLoadState();
     return page;
   }
 

@@ -37,7 +37,7 @@ impl Shape {
     }
 
     pub fn check(&self, rule: &Rule) -> CheckRequest {
-        let mut check = CheckRequest::new(self.actor, rule.id().split_once('/').unwrap().1);
+        let mut check = CheckRequest::new(self.actor, rule.id());
         check
             .with
             .against

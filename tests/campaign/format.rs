@@ -2,6 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use rollbook::app::Request;
+use rollbook::app::reply::File;
+
 use crate::folder::{CAMPAIGN, Folder};
 use crate::table::Table;
 use crate::{earthdawn, fluid, immortal};
@@ -47,8 +50,8 @@ const FLUID: Kept = Kept {
     ],
     goes_on: "check kit bluff vs old --on password => refused
         answer lou --dice 4,5 => success=true
-        wait round => !Ended
-        wait rest => penalty on Power checks | lockout",
+        wait round => !Powers
+        wait rest => penalty on Power checks | can use Powers again",
 };
 
 const IMMORTAL: Kept = Kept {
@@ -89,13 +92,15 @@ fn a_campaign_of_each_format_and_game_opens_and_plays_on() {
 }
 
 #[test]
-fn an_export_of_each_format_and_game_has_the_state_of_its_commands_and_plays_on() {
+fn an_export_of_each_format_and_game_has_the_sheets_of_its_commands_and_plays_on() {
     for (format, kept) in each_kept() {
         let (table, played) = (Table::empty(), Table::after(&kept.made_by.join("\n")));
         table.write("old.json", std::fs::read(kept.file(format, "json")).unwrap());
         table.scene("import @old.json");
-        assert_eq!(table.state(), played.state());
-        assert_eq!(table.json("log --recap"), played.json("log --recap"));
+        // The books have come to remember other things since, but a sheet is as it was.
+        let sheets = |table: &Table| table.get::<File>(Request::Export { name: "sheets.csv".into() }).bytes;
+        assert_eq!(sheets(&table), sheets(&played));
+        assert_eq!(table.log().len(), played.log().len());
         table.scene(kept.goes_on);
     }
 }

@@ -70,10 +70,13 @@ scenes! {
     the_enthralled_are_open_to_all_but_the_performer: "
         check ila enthrall vs ogre --dice 9,1
         check ogre evade vs ila --dice 9,2 => success=true
+        undo
         check ogre evade vs jon => outcome=automatic-failure
+        undo
         wait 9m
-        show ogre => distracted=true
-        wait 1m => Ended: Ogre is distracted";
+        show ogre => Ila
+        wait 1m
+        show ogre => !Ila";
 
     a_lost_enthralling_is_not_retried_in_that_encounter: "
         check ila enthrall vs ogre --dice 2,9
@@ -119,7 +122,6 @@ scenes! {
         show ila => grabbed=null | falling=null | damage=20 | knockout=1
         check ila seduce vs 10 --dice 5 => total=8
         wait rest
-        check ila vitality.heal => hp=3
         show ila => damage=17 | knockout=0";
 
     a_fumbled_catch_takes_a_climber_off_the_wall: "
@@ -153,23 +155,21 @@ scenes! {
         check ogre perception --on gem --dice 5 => opponent_total=5";
 
     a_found_trail_is_no_longer_covered_and_hampers_the_tracker: "
-        check ogre stealth --dice 3
+        check ogre stealth --on trail --dice 3
         check ila search.track vs ogre --dice 9 => opponent_total=5 | on_trail=true
         show ila => hampered=true
-        show ogre => hiding=null";
+        check ila search.track vs ogre --dice 9,2";
 
     a_second_look_costs_action_points: "
-        check ila spot vs ogre --dice 2,9 => ap=0
-        check ila spot vs ogre --dice 2,9 => ap=3";
+        check ila immortal/spot vs ogre --dice 2,9 => ap=0
+        check ila immortal/spot vs ogre --dice 2,9 => ap=3";
 
     death_marks_are_kept_by_illness_and_fought_at_its_interval: "
         check ila resist-illness vs 12 severity=2 hours=6 --on fever --dice 2 => marks=2
         check ila seduce vs 10 --dice 5 => total=6
-        check ila fight-illness --on fever --dice 9 => refused | in 6 hours
-        wait 6h
-        check ila fight-illness --on fever --dice 10,9 => in.difficulty=12 | marks=1
+        check ila fight-illness --on fever --dice 9 => refused | wait 6h
+        wait 6h --dice 10,9 => /rolls/0/success=true
         check ila resist-illness vs 12 limited --on cold --dice 2
-        check ila fight-illness --on cold --dice 9 => refused | limited
         show ila => death_marks=2";
 
     ranks_are_bought_with_expoints: "

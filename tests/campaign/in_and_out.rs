@@ -78,7 +78,7 @@ fn a_damaged_or_newer_export_is_refused_and_makes_no_campaign() {
         (with("/entries/2/entry", json!(4)), "entry 3: it is out of its place"),
         (with("/entries/2/changes/0/1", json!({"fact": {"value": 9}})), "entry 3: the earlier entries do not leave"),
         (with("/entries/14/check/bound/actors", json!([])), "entry 15"),
-        (with("/entries/13/changes/0/2/clock/minute", json!(i64::MAX)), "entry 14"),
+        (with("/entries/13/changes/1/2/clock/minute", json!(i64::MAX)), "entry 14"),
         (with("/entries/0/changes/0/2/books/id", json!("chess")), "chess"),
     ];
     let (nothing, new) = (Table::empty(), Table::after("new fluid"));

@@ -139,8 +139,9 @@ impl Table {
     pub fn state(&self) -> BTreeMap<String, Json> {
         let export: Json = serde_json::from_slice(&self.export()).unwrap();
         let changes = export["entries"].as_array().unwrap().iter().flat_map(|own| own["changes"].as_array().unwrap());
-        let changes =
-            changes.filter(|change| ["void", "revealed", "retold"].iter().all(|mark| change[0].get(mark).is_none()));
+        let changes = changes.filter(|change| {
+            change[0] != "ends" && ["void", "revealed", "retold"].iter().all(|mark| change[0].get(mark).is_none())
+        });
         let mut state: BTreeMap<_, _> = changes.map(|change| (change[0].to_string(), change[2].clone())).collect();
         state.retain(|_, held| !held.is_null());
         state

@@ -44,7 +44,7 @@ fn of_programs_that_open_it_at_once_one_upgrades_it_and_all_play_on() {
         let racers: Vec<_> = (0..6).map(|_| folder.command("set ana silver+=1").spawn().unwrap()).collect();
         let ended: Vec<_> = racers.into_iter().map(|one| one.wait_with_output().unwrap()).collect();
         assert!(ended.iter().all(|one| one.status.success()), "{ended:?}");
-        assert_eq!((ended.iter().filter(|one| !one.stderr.is_empty()).count(), file_count(&folder)), (1, 2));
+        assert_eq!((ended.iter().filter(|one| !one.stderr.is_empty()).count(), file_count(&folder)), (1, 3));
         assert!(folder.read(COPY) == OLD);
         folder.scene("show ana => silver=106");
     }
@@ -75,5 +75,5 @@ fn a_tables_own_book_its_fractions_its_timers_and_its_links_come_through() {
         let query = format!("SELECT group_concat(token || seat ORDER BY token) FROM {table}");
         file.query_row(&query, [], |row| row.get::<_, String>(0)).unwrap()
     };
-    assert_eq!(links(CAMPAIGN, "links"), links(COPY, "seats"));
+    assert_eq!(links(CAMPAIGN, "old_links"), links(COPY, "seats"));
 }

@@ -98,7 +98,7 @@ fn odds_far_beyond_real_play_are_answered() {
 fn a_rule_is_answered_up_to_each_limit_and_refused_past_it() {
     let limits: [(usize, OfSize); 7] = [
         (64, |depth| "if roll(d2) == 1 {\n".repeat(depth - 2) + "total = roll(d2)" + &"}".repeat(depth - 2)),
-        (250, |depth| format!("total = {}roll(d6)", "-".repeat(depth - 3))),
+        (250, |depth| format!("total = roll(d6){}", " + 1".repeat(depth - 3))),
         (200, |inputs| lines(inputs, |n| format!("input i{n}: flag"))),
         (100, |letters| format!("outcome = '{}'", "a".repeat(letters))),
         (4000, |bytes| {

@@ -6,15 +6,15 @@ use tempfile::TempDir;
 use crate::support::{Table, each, patiently};
 
 #[test]
-fn a_first_start_offers_every_game_and_writes_nothing_until_one_is_chosen() {
+fn a_first_start_offers_every_game_and_makes_no_campaign_until_one_is_chosen() {
     let table = Table::empty();
     assert_eq!(table.gm.get("").page().matches("Sample party").count(), 3);
     table.gm.try_line("wait 1h").refused(400, "no campaign is open yet");
     table.gm.post("/api/start", json!({ "book": "chess" })).refused(400, "chess");
-    assert_eq!(table.folder.path().read_dir().unwrap().count(), 0);
+    assert!(!table.path("campaign.rollbook").exists());
     table.gm.post("/api/start", json!({ "book": "fluid" })).ok();
     assert!(table.gm.get("").page().contains("Nobody is here yet"));
-    assert!(table.invitation.get("").page().contains("nobody in it yet"));
+    assert!(table.invitation.get("").page().contains("No seat is offered yet"));
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn every_sample_character_can_roll_each_of_their_trained_skills() {
 fn a_skill_list_has_each_trained_skill_once() {
     for (book, name, trained) in [
         ("earthdawn", "Ana", "Trading Conversation Seduction Etiquette Legends"),
-        ("earthdawn", "Bo", "Fishing Craftsman Physician Research"),
+        ("earthdawn", "Bo", "Fishing Artisan Craftsman Physician Research"),
         ("fluid", "Tomas", "Athletics Sneak Survival Acrobatics Intimidate"),
         ("immortal", "Wren", "Gymnastics Search Stealth Lore"),
     ] {

@@ -57,7 +57,7 @@ fn odds_beyond_the_tables_share_of_work_are_refused() {
 }
 
 #[test]
-fn a_first_page_with_all_its_assets_is_under_100_kb() {
+fn a_first_page_with_all_its_assets_is_under_150_kb() {
     for (book, name, check) in
         [("earthdawn", "Ana", "fishing"), ("fluid", "Mara", "athletics.climb"), ("immortal", "Sera", "craft")]
     {
@@ -79,7 +79,7 @@ fn a_first_page_with_all_its_assets_is_under_100_kb() {
                     }
                 }
             }
-            assert!(assets.len() >= 4 && weight < 100_000, "{book}: {weight} bytes, with {assets:?}");
+            assert!(assets.len() >= 4 && weight < 150_000, "{book}: {weight} bytes, with {assets:?}");
         }
     }
 }

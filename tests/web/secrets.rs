@@ -25,7 +25,7 @@ const QUESTIONS: [&str; 8] =
 
 /// In a scene, `[a|b]` is `a` in the first campaign and `b` in the second. A line that begins with `>` is the player's.
 const EARTHDAWN: &str = "
-    add Foe --npc [social_defense=6 perception=12 charisma=10|social_defense=7 perception=13 charisma=13] daily_wage=5
+    add Foe --npc [social_defense=6 perception=12 charisma=10|social_defense=7 perception=13 charisma=13] daily_wage=5 dexterity=[9|16]
     [|add Assassin --npc dexterity=17]
     ana conversation vs foe --dice 5,4
     [ana flirting vs foe --secret --dice 11|]
@@ -253,7 +253,7 @@ fn no_immortal_legacy_rule_shows_a_hidden_number() {
 fn an_open_check_shows_a_player_their_own_dice_total_and_consequences() {
     for (book, name, line, total, dice, result) in [
         ("earthdawn", "Bo", "bo fishing vs 6 --dice 5,3", 8, "d10: 5", "food for"),
-        ("fluid", "Mara", "mara bluff.feint vs inspector --dice 8,7,1,2", 17, "2d8: 8, 7", "+2 on your next attack"),
+        ("fluid", "Mara", "mara bluff.feint vs inspector --dice 8,7,1,2", 20, "2d8: 8, 7", "+2 on your next attack"),
         ("fluid", "Mara", "mara history vs 9 --dice 4,1", 10, "2d8: 4, 1", "you know the answer"),
         ("immortal", "Sera", "sera bluff.deceive vs innkeeper --dice 7,2", 16, "d10: 7", "they believe you"),
     ] {

@@ -1,7 +1,7 @@
 //! From an attempt to all that its rule needs.
 
 use rollbook_engine::program::{Cast, Look, NothingKnown, slots};
-use rollbook_engine::wording::{field_in_words, folded, is_plain, listed, quoted, same_name, titled};
+use rollbook_engine::wording::{field_in_words, folded, is_plain, listed, quoted, same_name, some_of, titled};
 use rollbook_engine::{Error, ErrorKind, Inputs, Mend, Named, Result, Rule, Step, Value, refuse};
 use smol_str::SmolStr;
 
@@ -34,7 +34,8 @@ impl BoundCheck {
 
     /// "Trading vs Grum, on Silk"
     pub fn task(&self) -> String {
-        let (mut task, targets) = (self.title.to_string(), listed(self.targets.iter().map(|one| &one.name), "and"));
+        let names: Vec<_> = self.targets.iter().map(|one| one.name.clone()).collect();
+        let (mut task, targets) = (self.title.to_string(), some_of(&names, 6, "and"));
         task.extend((!targets.is_empty()).then(|| format!(" vs {targets}")));
         let subject = self.subject.as_ref().map(|subject| titled(&field_in_words(subject)).collect::<String>());
         task.extend(subject.filter(|subject| *subject != self.title).map(|subject| format!(", on {subject}")));

@@ -12,5 +12,7 @@ on("click", "[data-take]", async (button) => {
 // Whoever scans the invitation a second time goes back to their own seat, if it is still theirs.
 const own = kept.get(token);
 if (own) {
-  call("/api/state", { headers: { authorization: `Bearer ${own}` } }).then(({ ok }) => ok && goTo(pageAddress("", own)));
+  call("/api/state", { headers: { authorization: `Bearer ${own}` } }).then(
+    ({ ok }) => ok && goTo(pageAddress("", own)),
+  );
 }

@@ -7,7 +7,9 @@ async function enter() {
   if (!response || response.status > 500 || response.status === 429) return void setTimeout(enter, 1000);
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   const styles = [...page.querySelectorAll("link[rel=stylesheet]")].map((link) => document.importNode(link));
-  const loaded = styles.map((link) => new Promise((done) => ["load", "error"].forEach((end) => link.addEventListener(end, done))));
+  const loaded = styles.map(
+    (link) => new Promise((done) => ["load", "error"].forEach((end) => link.addEventListener(end, done))),
+  );
   document.head.append(...styles);
   await Promise.all(loaded);
   const script = page.querySelector("script")?.getAttribute("src");

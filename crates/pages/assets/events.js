@@ -62,7 +62,10 @@ export function follow(last, handlers) {
         if (name === "reload") location.reload();
         handlers[name]?.(data);
       });
-      hasEnded = await heard.then(() => true, () => false);
+      hasEnded = await heard.then(
+        () => true,
+        () => false,
+      );
     }
     if (signal.aborted) return;
     if (isLive || !hasEnded) handlers.offline("");

@@ -21,9 +21,7 @@ function showLastResult() {
   last.dataset.entry = own?.id ?? "";
 }
 
-const fetchSkills = coalesced(async () =>
-  swap(find("#own", HTMLElement), await (await ask("/part/own")).text()),
-);
+const fetchSkills = coalesced(async () => swap(find("#own", HTMLElement), await (await ask("/part/own")).text()));
 
 let shown = "";
 

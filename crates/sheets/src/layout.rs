@@ -61,11 +61,18 @@ fn turned(grid: &Grid, headings: &Headings, fields_across: usize) -> Option<Grid
 }
 
 impl<'a> Header<'a> {
-    /// The one that has a heading for names and the most others that are known.
+    /// The first that has numbers under it, or else the one that has the most headings that are known.
     fn find(grid: &Grid, headings: &Headings<'a>) -> Option<Self> {
-        let each = (0..grid.rows.len().min(TITLE_ROWS + 1)).filter_map(|place| Self::at(grid, place, headings));
+        let each: Vec<_> =
+            (0..grid.rows.len().min(TITLE_ROWS + 1)).filter_map(|place| Self::at(grid, place, headings)).collect();
+        let has_numbers = |row: &Row| row.cells.iter().any(|cell| is_number(&cell.1));
+        let is_filled = |own: &&Self| own.fields() > 0 && grid.rows.get(own.places.end).is_some_and(has_numbers);
+        let last = each.iter().find(is_filled).map_or(usize::MAX, |first| first.places.end);
         // A title over a whole row of headings adds nothing to it.
-        each.rev().max_by_key(|header| (header.known(), header.places.len() == 1))
+        each.into_iter()
+            .filter(|own| own.places.end <= last)
+            .rev()
+            .max_by_key(|header| (header.known(), header.places.len() == 1))
     }
 
     /// The headings that begin in this row, if one of them is for names.

@@ -37,6 +37,9 @@ impl Spreadsheet<'_> {
     pub fn preview(&self, campaign: &mut Campaign) -> Result<ImportPreview> {
         let (grids, mut report) = (self.grids(campaign)?, Report::default());
         let refusal = self.enrol(&grids, campaign, &mut report).err();
+        if refusal.is_none() {
+            campaign.record_lines(EntryKind::Import, vec![], vec![])?;
+        }
         if report.columns.is_empty() {
             // With no heading for names, the game master can still point at their column.
             let widest = grids.iter().flat_map(|grid| grid.rows.iter().take(5)).rev().max_by_key(|row| row.cells.len());

@@ -129,7 +129,9 @@ impl Store {
         // It must be the newest, even if the computer's clock has been set back.
         let backup = Backup::new(newest.map_or(now, |newest| now.max(newest.time + 1)), entry);
         std::fs::create_dir_all(&folder).map_err(|cause| failed(folder_of(&folder), cause))?;
-        copy_whole(&file.handle, &backup.path(&file.path))?;
+        let copy = backup.path(&file.path);
+        // Another program may have made the very same one meanwhile.
+        copy_whole(&file.handle, &copy).or_else(|fault| if copy.exists() { Ok(()) } else { Err(fault) })?;
         thin_out(&file.path, spared);
         Ok(Some(backup))
     }

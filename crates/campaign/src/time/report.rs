@@ -58,7 +58,7 @@ impl Campaign<'_> {
         lines.extend(stops.iter().map(why));
         let (mut others, mut characters) = (Vec::new(), IndexSet::new());
         // A single roll says by itself what it did.
-        let is_said = |line: &String| rolls.len() == 1 && rolls[0].kept.contains(line);
+        let is_said = |line: &String| rolls.len() == 1 && rolls[0].kept.iter().any(|own| own.ends_with(line));
         for (key, line) in self.changed_facts(&[])?.into_iter().filter(|(_, line)| !is_said(line)) {
             let mut about = key.characters().into_iter().map(|id| self.peek::<Character>(&Key::Character(id)));
             let is_of_party = about.any(|one| one.is_ok_and(|one| one.is_some_and(|one| !one.npc)));

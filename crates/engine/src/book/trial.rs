@@ -101,13 +101,16 @@ impl Rule {
             let stopping = Options { pauses: Some(pauses), stop: true };
             seen.push(play(self, self.bind(inputs)?, dice, &stopping)?.answer.outcome);
         }
-        // Some endings need a campaign's characters. These have no sheets, so a fault here would prove nothing.
-        let cast = self.bind_in(
-            self.cast(Cast { actors: &[1], targets: &[2], subject: Some(self.name()) }),
-            inputs,
-            &mut NothingKnown,
-        )?;
-        seen.extend(play(self, cast, dice, &Options::default()).map(|played| played.answer.outcome));
+        // Some endings need a campaign's characters, or what it recalls of them. These have no sheets, so a fault here
+        // would prove nothing.
+        for targets in [&[2][..], &[]] {
+            let cast = self.cast(Cast { actors: &[1], targets, subject: Some(self.name()) });
+            let Ok(mut frame) = self.bind_in(cast, inputs, &mut NothingKnown) else { continue };
+            for flag in self.inputs.iter().filter(|input| input.recalled && input.kind == Kind::Flag) {
+                frame[flag.slot] = (pick(dice, 0, 3) == 0).into();
+            }
+            seen.extend(play(self, frame, dice, &Options::default()).map(|played| played.answer.outcome));
+        }
         Ok(seen)
     }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-use crate::base::wording::listed;
+use crate::base::wording::{listed, some_of};
 use crate::dice::{DiceThrower, Face, HandThrown, Pool};
 use crate::syntax::tree::MarkKind;
 use crate::value::{Value, exact, negate};
@@ -219,7 +219,7 @@ impl LookUp {
     fn words(&self) -> String {
         // A flag that holds is told by its name alone.
         let amount = if self.value.holds() { String::new() } else { format!(" {}", self.value.in_words()) };
-        format!("{}{amount} ({})", self.input.replace('_', " "), listed(&self.from, "and"))
+        format!("{}{amount} ({})", self.input.replace('_', " "), some_of(&self.from, 6, "and"))
     }
 }
 

@@ -315,7 +315,7 @@ impl<'a: 'r, 'r> Run<'a, 'r> {
 
     /// An outcome that is a word of a hidden input's own scale, such as an attitude, would give that input away.
     fn outcome_is_hidden(&self) -> bool {
-        let Some(secrecy) = self.secrecy.as_ref().filter(|secrecy| secrecy.is_hidden(slots::OUTCOME)) else {
+        let Some(secrecy) = &self.secrecy else {
             return false;
         };
         let is_its_word =

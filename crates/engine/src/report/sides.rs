@@ -74,16 +74,21 @@ impl Names {
             let kept = inputs.iter().filter(|(name, value)| is_shared(name, value) == shared);
             kept.map(|(name, value)| (name, value.clone())).collect()
         };
+        // Where several characters try one thing, their names tell them apart.
+        let task = titles[0].split_once(": ").map(|(_, task)| format!(": {task}"));
+        let task =
+            task.filter(|task| titles.len() > 1 && titles.iter().all(|own| own.ends_with(task))).unwrap_or_default();
+        let short = |title: &str| title.strip_suffix(&task).unwrap_or(title).to_owned();
         let name = |&(title, inputs): &(&str, &Inputs)| match setting(&only(inputs, false)) {
             own if own.is_empty() && titles.len() == 1 && sides.iter().any(|side| side.1 != inputs) => {
                 "as given".to_owned()
             }
-            own if own.is_empty() => title.to_owned(),
+            own if own.is_empty() => short(title),
             own if titles.len() == 1 => own,
-            own => format!("{title} {own}"),
+            own => format!("{} {own}", short(title)),
         };
         Self {
-            title: titles.join(" versus "),
+            title: Vec::from_iter(titles.iter().map(|own| short(own))).join(" versus ") + &task,
             shared: only(with_inputs.clone().next().unwrap_or(sides[0].1), true),
             each: sides.iter().map(name).collect(),
         }

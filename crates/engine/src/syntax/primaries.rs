@@ -73,6 +73,10 @@ impl<'a> Parser<'a> {
             b'[' => {
                 self.at += 1;
                 let mut entries = self.list("]", Self::argument)?;
+                if entries.len() > limits::LIST_ENTRIES {
+                    let message = format!("a list may have at most {} entries", limits::LIST_ENTRIES);
+                    return Err(Error::new(ErrorKind::Limit, message).at(entries[limits::LIST_ENTRIES].span));
+                }
                 let one_each = matches!(entries[..], [Expr { form: Form::Each(_), .. }]);
                 Ok(if one_each { entries.remove(0).form } else { Form::Apply(Function::List, entries) })
             }
