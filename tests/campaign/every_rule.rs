@@ -38,10 +38,9 @@ impl Shape {
 
     pub fn check(&self, rule: &Rule) -> CheckRequest {
         let mut check = CheckRequest::new(self.actor, rule.id());
-        check
-            .with
-            .against
-            .extend(self.target.filter(|_| rule.at_table.most_targets > 0 || self.seed % 8 == 0).map(Who::from));
+        check.with.against.extend(
+            self.target.filter(|_| rule.at_table.most_targets > 0 || self.seed.is_multiple_of(8)).map(Who::from),
+        );
         check.how.subject = self.subject.map(str::to_owned);
         let drawn = self.inputs(rule, 0);
         let given = drawn.iter().enumerate().filter(|(place, _)| self.given >> (place % 64) & 1 == 1);

@@ -180,6 +180,7 @@ fn a_fault_is_named_by_row_and_column_and_nothing_is_imported() {
         ("name,notes\nAna,\"tall\nBo,short\n", "row 2 opens a quote"),
         ("name,Trading,trading\nAna,4,5\n", "column B and column C"),
         ("Ana,4\n", "no column headed `name`"),
+        ("Type,Cha\nPC,4\nNPC,5\n", "no column headed `name`"),
         ("name,trading\n", "no character"),
         ("n\0a\0m\0e\0", "encoding"),
     ] {

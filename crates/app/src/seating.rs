@@ -1,6 +1,6 @@
 //! Which characters' seats are offered, and who holds them.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 
 use rollbook_campaign::stored::{Changed, Held};
 use rollbook_campaign::{Character, EntryKind, Ledger, Who, matched};
@@ -34,8 +34,8 @@ impl App {
         self.transact(session, Access::Read, |campaign, file| {
             for one in campaign.characters()?.into_iter().filter(|one| !one.npc) {
                 let first = file.first_entry_of(one.id)?.unwrap_or_default();
-                if !added.contains_key(&first) {
-                    added.insert(first, added_to_party(first, file)?);
+                if let Entry::Vacant(unread) = added.entry(first) {
+                    unread.insert(added_to_party(first, file)?);
                 }
                 let is_offered = offers.get(&one.id).copied().unwrap_or(added[&first].contains(&one.id));
                 party.extend(

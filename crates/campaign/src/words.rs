@@ -82,7 +82,8 @@ impl<'a> Campaign<'a> {
             };
             for piece in pieces {
                 let is_number = matches!(&piece, Who::Typed(text) if signed_number(text).is_some());
-                match (is_number || as_known).then_some(None).unwrap_or_else(|| self.group(&piece).ok()) {
+                let named = if is_number || as_known { None } else { self.group(&piece).ok() };
+                match named {
                     Some(members) => targets.extend(ids(&members)),
                     None => to_beat.extend(Some(piece.to_string()).filter(|text| !text.is_empty())),
                 }

@@ -100,7 +100,9 @@ impl<'a> Header<'a> {
         headings: &Headings,
     ) -> Option<Self> {
         if !columns.values().any(|own| matches!(own.1, Column::Name(_))) {
-            let (heading, column) = columns.values_mut().find(|own| headings.heads_names(&own.0))?;
+            // A row with numbers is a character's, whose side is such a word.
+            let is_of_words = columns.values().all(|own| !is_number(&own.0));
+            let (heading, column) = columns.values_mut().find(|own| is_of_words && headings.heads_names(&own.0))?;
             *column = Column::Name(sides::named_by(heading));
         }
         Some(Self { places, columns })

@@ -1,5 +1,7 @@
 //! The words by which a spreadsheet tells the party from everyone else.
 
+use unicode_normalization::UnicodeNormalization;
+
 const NPC: &str = "npc npcs nsc pnj gmc gm dm monster monsters enemy enemies villain villains foe foes creature creatures \
     opponent opponents adversary adversaries antagonist antagonists bestiary beasts mob mobs minion minions bosses extras";
 const PARTY: &str = "pc pcs player players party hero heroes adventurer adventurers";
@@ -10,7 +12,13 @@ fn is_among(word: &str, words: &str) -> bool {
 }
 
 fn words(text: &str) -> Vec<String> {
-    let text = text.to_lowercase().replace('.', "").replace("non-player", "npc").replace("non player", "npc");
+    let text = text
+        .nfkc()
+        .collect::<String>()
+        .to_lowercase()
+        .replace('.', "")
+        .replace("non-player", "npc")
+        .replace("non player", "npc");
     let text = text.replace("nonplayer", "npc").replace("gamemaster", "gm").replace("game master", "gm");
     let words = text.split(|letter: char| !letter.is_alphabetic());
     words.filter(|word| !word.is_empty() && *word != "s").map(str::to_owned).collect()

@@ -9,17 +9,16 @@ use crate::resolver::Asker;
 use crate::stored::{Change, CheckRecord, Clock, Edit, End, Fact, Key, Sequel};
 use crate::{Attempt, Campaign, Manner, Phrase, ReplayDice, Who};
 
+/// What is left of a fact, the rules that its timers set going, and any remarks.
+type TimedOut = (Fact, Vec<Sequel>, Vec<String>);
+
 impl Campaign<'_> {
     pub fn clock(&self) -> Result<Clock> {
         Ok(self.peek(&Key::Clock)?.unwrap_or_default())
     }
 
     /// A fact without the timers that are up, with the rules that follow those and remarks on what did not fit.
-    pub(super) fn timed_out(
-        &self,
-        key: &Key,
-        is_up: &dyn Fn(End) -> bool,
-    ) -> Result<Option<(Fact, Vec<Sequel>, Vec<String>)>> {
+    pub(super) fn timed_out(&self, key: &Key, is_up: &dyn Fn(End) -> bool) -> Result<Option<TimedOut>> {
         let (Some(declared), Some(mut fact), now) = (self.declared(key)?, self.peek::<Fact>(key)?, self.clock()?)
         else {
             return Ok(None);
