@@ -102,7 +102,8 @@ impl<'a> Header<'a> {
         if !columns.values().any(|own| matches!(own.1, Column::Name(_))) {
             // A row with numbers is a character's, whose side is such a word.
             let is_of_words = columns.values().all(|own| !is_number(&own.0));
-            let (heading, column) = columns.values_mut().find(|own| is_of_words && headings.heads_names(&own.0))?;
+            let heads = |text: &str| is_of_words && !text.contains(char::is_numeric) && headings.heads_names(text);
+            let (heading, column) = columns.values_mut().find(|own| heads(&own.0))?;
             *column = Column::Name(sides::named_by(heading));
         }
         Some(Self { places, columns })
