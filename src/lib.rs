@@ -123,8 +123,8 @@ pub mod app {
     #[cfg(not(target_family = "wasm"))]
     pub use rollbook_app::System;
     pub use rollbook_app::{
-        App, BookFiles, Call, CheckRequest, Dice, Drawing, ImportRequest, LogRange, Manner, Message, OddsRequest,
-        Output, Phrase, Player, Purpose, Reply, Request, SearchRequest, Seat, Side, Span, Visibility, Who, World,
-        reply,
+        App, BookFiles, Call, CheckRequest, Dice, Drawing, ImportRequest, Introduction, LogRange, Manner, Message,
+        OddsRequest, Output, Phrase, Pick, Player, Presence, Purpose, Reply, Request, SearchRequest, Seat, SeenBy,
+        Side, Span, Visibility, Who, World, reply,
     };
 }

@@ -11,7 +11,10 @@ BOOK = "immortal"
 RULE = f"{BOOK}/seduce.befriend"
 COPIES = 10
 MOST_GROWTH = 12
-ONCE_IN_A_BOOK = re.compile(r"^(book|train|reroll|role|rest|scale|setting|sheet|memory)\b.*(\n+[ }].*)*", re.MULTILINE)
+HEADINGS = "book|train|reroll|role|rest|round|purse|npc"
+ONCE_IN_A_BOOK = re.compile(
+    rf"^({HEADINGS}|scale|setting|sheet|field|memory|word|event|condition|figure)\b.*(\n+[ }}].*)*", re.MULTILINE
+)
 
 
 def renamed(text: str, copy: int) -> str:

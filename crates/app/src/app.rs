@@ -3,13 +3,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use parking_lot::{Mutex, RwLock};
-use rollbook_campaign::{Campaign, LogRange, Resting, Who};
-use rollbook_engine::{ErrorKind, Generator, Library, Result};
+use rollbook_campaign::{Answering, Campaign, LogRange, Resting, Who};
+use rollbook_engine::{ErrorKind, Generator, Library, Result, refuse};
 
 use crate::hosting::Hosting;
-use crate::permissions::{Rights, needs_campaign};
+use crate::permissions::needs_campaign;
 use crate::recap::recap;
-use crate::reply::{Latest, Log, Sheets, Skills, Story};
+use crate::reply::{Latest, Log, Sheets, Skills, Story, Watch};
 use crate::session::Session;
 use crate::{Call, Message, Reply, Request, Seat, World, grammar};
 
@@ -65,7 +65,7 @@ impl App {
 
     /// As [`App::run`], with somewhere to report to as it goes.
     pub fn run_with(&self, seat: Seat, call: &Call, output: &mut Output) -> Result<Reply> {
-        seat.permit(call)?;
+        self.permit(seat, call)?;
         call.check_dice()?;
         if call.campaign.is_some() && call.request.is_of_open_campaign() {
             self.session_for(call).map(drop)?;
@@ -90,13 +90,20 @@ impl App {
                 campaign.check(&check.who, &campaign.training(&check.who, &check.attempt())?, dice)
             }),
             Request::Ask(check) => self.record(call, |campaign, _| campaign.ask(&check.who, &check.attempt())),
-            Request::Answer { who, cancel } => {
-                self.record_all(call, |campaign, dice| campaign.answer(who, *cancel, dice))
+            Request::Answer { who, cancel: true, number, .. } => {
+                self.record_all(call, |campaign, _| campaign.withdraw(who, *number))
             }
-            Request::Again { who, whole } => {
-                self.record_all(call, |campaign, dice| campaign.again(who.as_ref(), *whole, dice))
+            Request::Answer { who, number, inputs, force, .. } => {
+                let how = Answering { number: *number, inputs: inputs.clone(), force: *force };
+                self.record_all(call, |campaign, dice| campaign.answer(who, &how, dice))
             }
-            Request::Stop { who } => self.record_all(call, |campaign, dice| campaign.stop(who.as_ref(), dice)),
+            Request::Again { who, entry, whole } => self.record_all(call, |campaign, dice| {
+                campaign.refuse_unless_waiting_at(*entry).and_then(|()| campaign.again(who.as_ref(), *whole, dice))
+            }),
+            Request::Stop { who, entry } => self.record_all(call, |campaign, dice| {
+                campaign.refuse_unless_waiting_at(*entry).and_then(|()| campaign.stop(who.as_ref(), dice))
+            }),
+            Request::EndScene => self.record(call, |campaign, dice| campaign.end_scene(dice)),
             Request::Wait { time, no_rest } => {
                 let resting = if *no_rest { Resting::Barred } else { Resting::AsUsual };
                 self.record(call, |campaign, dice| campaign.wait(*time, resting, dice))
@@ -104,14 +111,16 @@ impl App {
             Request::RollOpenly { expression } => {
                 self.record(call, |campaign, dice| campaign.roll(None, expression, dice))
             }
-            Request::Settle { who, force } => self.record(call, |campaign, _| campaign.settle(who.as_ref(), *force)),
+            Request::Settle { who, entry, force } => {
+                self.record(call, |campaign, _| campaign.settle(who.as_ref(), *entry, *force))
+            }
             Request::Give { from, to, amount, field, force } => {
                 self.record(call, |campaign, _| campaign.give(from, to, amount, field.as_deref(), *force))
             }
-            Request::Add { name, fields, npc } => self.record(call, |campaign, _| campaign.add(name, *npc, fields)),
-            Request::AddCopies { name, count, fields, npc } => {
-                self.record(call, |campaign, _| campaign.add_copies(name, *count, *npc, fields))
-            }
+            Request::Add { name, fields, npc } => self.add(name, None, *npc, fields, call),
+            Request::AddCopies { name, count, fields, npc } => self.add(name, Some(*count), *npc, fields, call),
+            Request::Introduce(new) => self.introduce(new, call),
+            Request::Here { who, presence } => self.record(call, |campaign, _| campaign.bring(who, *presence)),
             Request::Group { name, members } => self.record(call, |campaign, _| campaign.form_group(name, members)),
             Request::Set { who, fields } => self.record(call, |campaign, _| campaign.set(who, fields)),
             Request::Settings { fields } => self.record(call, |campaign, _| campaign.set_settings(fields)),
@@ -143,6 +152,20 @@ impl App {
             Request::Import(import) => self.import(import, call),
 
             Request::Show => self.look(call, |campaign| campaign.overview()),
+            Request::InPlay => {
+                let session = &mut *self.session_for(call)?;
+                let in_play = self.read_in(session, |campaign| campaign.in_play())?;
+                Ok(Watch { in_play, withheld: session.withheld.clone() }.into())
+            }
+            Request::Npcs { letters } => self.look(call, |campaign| campaign.npcs(letters)),
+            Request::Card { line, picks } => self.card(line, picks, call).map(Reply::Card),
+            Request::LastCheck | Request::Choices { .. } => refuse!(BadInput, "that is a question for a player's seat"),
+            Request::SearchLog { words, who, before } => self.look(call, |campaign| {
+                let character = who.as_ref().map(|who| campaign.one(who)).transpose()?.map(|one| one.id);
+                let (entries, rest) = campaign.search_log(words, character, *before)?;
+                let next = rest.map(|_| Request::SearchLog { words: words.clone(), who: who.clone(), before: rest });
+                Ok(Log { entries, next })
+            }),
             Request::Sheets { who } => self.look(call, |campaign| sheets(campaign, who)),
             Request::Fields => self.look(call, |campaign| Ok(campaign.fields())),
             Request::Memories { most } => self.look(call, |campaign| campaign.memories(most.unwrap_or(usize::MAX))),
@@ -165,6 +188,8 @@ impl App {
             }
             Request::Open { file } => self.open(file).map(Reply::Started),
             Request::Campaigns => self.campaigns().map(Reply::Campaigns),
+            Request::NameCampaign { name, file } => self.name_campaign(name, file.as_deref(), call),
+            Request::PutAway { file, away } => self.put_away(file, *away, call).map(Reply::Campaigns),
             Request::BackUp => self.back_up(call).map(Reply::Campaigns),
             Request::Restore { file, backup } => self.restore(file, backup).map(Reply::Started),
             Request::Seats => self.seats(seat, call).map(Reply::Seats),
@@ -195,7 +220,13 @@ impl App {
         let mut session = self.session.lock();
         let (entry, told) =
             self.read_in(&mut session, |own| Ok((own.ledger.last_entry()?, own.ledger.last_told()?)))?;
-        Ok(Latest { campaign: session.stamp, entry, told, notice: session.notice.clone() })
+        Ok(Latest {
+            campaign: session.stamp,
+            entry,
+            told,
+            withheld: session.withheld_ever,
+            notice: session.notice.clone(),
+        })
     }
 }
 

@@ -1,6 +1,6 @@
 //! What comes with a request, and the forms in which programs send one.
 
-use rollbook_campaign::{Manner, Phrase};
+use rollbook_campaign::Phrase;
 use rollbook_engine::request::{Topic, one_source_of_dice};
 use rollbook_engine::{Error, Operation, Result, refuse};
 use serde::{Deserialize, Serialize};
@@ -30,11 +30,13 @@ pub struct Call {
     pub tap: Option<String>,
     /// The campaign that it was made for, as [`Latest`](crate::reply::Latest) gives it. Any other refuses it.
     pub campaign: Option<u64>,
+    /// Seconds since 1970. After that it makes no entry.
+    pub expires: Option<u64>,
 }
 
 impl From<Request> for Call {
     fn from(request: Request) -> Self {
-        Self { request, dice: Dice::default(), tap: None, campaign: None }
+        Self { request, dice: Dice::default(), tap: None, campaign: None, expires: None }
     }
 }
 
@@ -90,9 +92,9 @@ pub struct Message {
     /// What to do with a check, in place of what its command says.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub purpose: Option<Purpose>,
-    /// The options beside a command bar. They hold for a check that has none of its own.
+    /// Seconds since 1970. A change that arrives later is refused, so that a lost connection rolls nothing late.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub usually: Option<Manner>,
+    pub expires: Option<u64>,
 }
 
 /// What a check can be for, besides being rolled now.
@@ -119,7 +121,7 @@ impl Message {
 impl App {
     /// The call that a message stands for, and how it asks for the reply to be drawn.
     pub fn understand(&self, seat: Seat, message: Message) -> Result<(Call, Drawing)> {
-        let Message { line, words, request, faces, tap, purpose, usually } = message;
+        let Message { line, words, request, faces, tap, purpose, expires } = message;
         if tap.as_ref().is_some_and(|tap| tap.len() > TAP_BYTES) {
             refuse!(Limit, "a `tap` may be at most {TAP_BYTES} bytes");
         }
@@ -138,17 +140,6 @@ impl App {
             (_, Some(faces)) => call.dice = Dice { faces: Some(faces), one_by_one: true, ..call.dice },
             (_, None) => {}
         }
-        if let (Request::Check(check) | Request::Ask(check) | Request::Train(check), Some(usual)) =
-            (&mut call.request, usually)
-        {
-            let how = &mut check.how;
-            if how.visibility.is_none() && !how.shown {
-                (how.visibility, how.shown) = (usual.visibility, usual.shown);
-            }
-            (how.force, how.whole, how.wait) =
-                (how.force || usual.force, how.whole || usual.whole, how.wait || usual.wait);
-            how.subject = how.subject.take().or(usual.subject);
-        }
         let request = match (purpose, call.request) {
             (None, request) => request,
             (Some(purpose), Request::Check(check) | Request::Ask(check) | Request::Train(check)) => match purpose {
@@ -157,6 +148,6 @@ impl App {
             },
             _ => refuse!(BadInput, "name a character and a skill first, as in `ana trading`"),
         };
-        Ok((Call { request, dice: call.dice, tap, campaign: None }, drawing))
+        Ok((Call { request, dice: call.dice, tap, campaign: None, expires }, drawing))
     }
 }

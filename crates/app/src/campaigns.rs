@@ -2,13 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use rollbook_campaign::{Campaign, CampaignBooks};
+use rollbook_campaign::{Campaign, CampaignBooks, Newcomers, Presence};
 use rollbook_engine::{Inputs, Result, refuse};
-use rollbook_store::{Served, Sqlite, Store, TableFile, backed_up_files, backups_of, folder_of, restore_closed};
+use rollbook_store::{
+    Access, Served, Sqlite, Store, TableFile, backed_up_files, backups_of, folder_of, restore_closed,
+};
 
-use crate::reply::{Campaigns, Started};
+use crate::reply::{CampaignSummary, Campaigns, Entries, Started};
 use crate::session::file_name;
-use crate::{App, Call, grammar};
+use crate::{App, Call, Reply, grammar};
 
 const NO_SUCH_CAMPAIGN: &str = "there is no campaign of that name in the table's folder";
 
@@ -27,6 +29,17 @@ fn free_path(home: &Path, name: Option<&str>) -> PathBuf {
     let mut paths = [home.to_owned()].into_iter().chain(others.map(|name| home.with_file_name(name)));
     // A new campaign's backups would push out those of one that is gone.
     paths.find(|path| !path.exists() && (name.is_none() || backups_of(path).is_empty())).unwrap_or(home.to_owned())
+}
+
+fn summary(campaign: &Campaign) -> Result<CampaignSummary> {
+    Ok(CampaignSummary {
+        name: campaign.title()?,
+        game: campaign.book.title().to_owned(),
+        party: campaign.characters()?.into_iter().filter(|one| !one.npc).map(|one| one.name).collect(),
+        clock: campaign.clock()?.to_string(),
+        played: campaign.ledger.entry(campaign.ledger.last_entry()?)?.map_or(0, |last| last.time),
+        ..CampaignSummary::default()
+    })
 }
 
 impl App {
@@ -70,17 +83,49 @@ impl App {
         let (file, first) = self.create(beside.then_some(book.id()), |file| {
             let mut campaign = Campaign::new(file, book, self.world.now())?;
             let first = campaign.begin(books, settings)?;
-            party.iter().try_for_each(|(name, npc, fields)| campaign.add(name, *npc, fields).map(drop)).map(|()| first)
+            for (name, npc, fields) in party {
+                campaign.add(&Newcomers {
+                    name,
+                    npc,
+                    fields,
+                    presence: Some(Presence::Seen),
+                    ..Newcomers::default()
+                })?;
+            }
+            Ok(first)
         })?;
         Ok(Started { file, first: Some(first) })
     }
 
-    pub(crate) fn open(&self, file: &str) -> Result<Started> {
+    fn neighbour(&self, file: &str) -> Result<PathBuf> {
         let home = self.session.lock().home.clone();
-        let Some(home) = home.filter(|home| neighbours(home).iter().any(|name| name == file)) else {
-            refuse!(UnknownName, "{NO_SUCH_CAMPAIGN}")
+        match home.filter(|home| neighbours(home).iter().any(|name| name == file)) {
+            Some(home) => Ok(home.with_file_name(file)),
+            None => refuse!(UnknownName, "{NO_SUCH_CAMPAIGN}"),
+        }
+    }
+
+    pub(crate) fn open(&self, file: &str) -> Result<Started> {
+        self.switch_to(self.neighbour(file)?)?;
+        self.relink(|links| links.put_away(file, false)).map(|()| Started { file: Some(file.to_owned()), first: None })
+    }
+
+    pub(crate) fn name_campaign(&self, name: &str, file: Option<&str>, call: &Call) -> Result<Reply> {
+        let Some(path) =
+            file.map(|file| self.neighbour(file)).transpose()?.filter(|path| Some(path) != self.file().as_ref())
+        else {
+            return self.record(call, |campaign, _| campaign.name(name));
         };
-        self.switch_to(home.with_file_name(file)).map(|()| Started { file: Some(file.to_owned()), first: None })
+        let _session = self.session.lock();
+        let named =
+            Store::open(&path)?.with_campaign(Access::Write, self.world.now(), |campaign, _| campaign.name(name))?;
+        Ok(Entries { entries: vec![named] }.into())
+    }
+
+    pub(crate) fn put_away(&self, file: &str, away: bool, call: &Call) -> Result<Campaigns> {
+        self.neighbour(file)?;
+        drop(self.hosted_session(call)?);
+        self.relink(|links| links.put_away(file, away)).and_then(|()| self.campaigns())
     }
 
     pub(crate) fn campaigns(&self) -> Result<Campaigns> {
@@ -90,7 +135,19 @@ impl App {
         let of_file = |home: &Path, name: String| (backups_of(&home.with_file_name(&name)), name);
         let backups = session.home.iter().flat_map(|home| backed_up_files(home).map(|name| of_file(home, name)));
         let backups = backups.filter(|(own, _)| !own.is_empty()).map(|(own, name)| (name, own)).collect();
-        Ok(Campaigns { books, files: session.home.as_deref().map_or(vec![], neighbours), open, backups })
+        let (home, away, mut campaigns) = (session.home.clone(), self.links(|links| links.those_put_away())?, vec![]);
+        for file in home.as_deref().map_or(vec![], neighbours) {
+            let read = match home.as_ref().filter(|_| Some(&file) != open.as_ref()) {
+                Some(home) => Store::open_unchanged(&home.with_file_name(&file))
+                    .and_then(|mut store| store.with_campaign(Access::Read, 0, |campaign, _| summary(campaign))),
+                None => self.read_in(session, summary),
+            };
+            // Opening it says what is wrong with it, or upgrades it.
+            let read = read.unwrap_or(CampaignSummary { name: file.clone(), ..CampaignSummary::default() });
+            campaigns.push(CampaignSummary { is_put_away: away.contains(&file), file, ..read });
+        }
+        campaigns.sort_by_key(|own| (Some(&own.file) != open.as_ref(), std::cmp::Reverse(own.played)));
+        Ok(Campaigns { books, campaigns, open, backups })
     }
 
     pub(crate) fn back_up(&self, call: &Call) -> Result<Campaigns> {

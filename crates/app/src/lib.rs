@@ -7,12 +7,16 @@ mod app;
 mod books;
 mod call;
 mod campaigns;
+mod card;
 mod files;
 pub mod grammar;
 mod hosting;
+mod newcomers;
 mod odds;
 mod pending_throws;
 mod permissions;
+mod picking;
+mod plain_words;
 mod player;
 mod preview;
 mod recap;
@@ -28,11 +32,12 @@ pub use call::{Call, Dice, Message, Purpose};
 pub use files::{FileFormat, unwritten};
 pub use grammar::{ChartKind, Drawing};
 pub use hosting::Admission;
-pub use permissions::Rights;
 pub use player::ME;
 pub use reply::Reply;
-pub use request::{BookFiles, CheckRequest, ImportRequest, OddsRequest, Request, SearchRequest, Side};
-pub use rollbook_campaign::{LogRange, Manner, Phrase, Span, Visibility, Who};
+pub use request::{
+    BookFiles, CheckRequest, ImportRequest, Introduction, OddsRequest, Pick, Request, SearchRequest, SeenBy, Side,
+};
+pub use rollbook_campaign::{LogRange, Manner, Phrase, Presence, Span, Visibility, Who};
 pub use rollbook_store::{Player, Seat, folder_of, sync_name};
 #[cfg(not(target_family = "wasm"))]
 pub use world::System;

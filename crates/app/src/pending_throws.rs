@@ -9,9 +9,9 @@ use rollbook_campaign::{Campaign, ReplayDice};
 use rollbook_engine::{Generator, Result, refuse};
 use rollbook_store::Access;
 
-use crate::player::{act, seated};
+use crate::player::{Actor, seated};
 use crate::recording::once;
-use crate::reply::{Owed, PlayerReply, Story};
+use crate::reply::{Owed, PlayerReply, Story, Withheld};
 use crate::{App, Call, Player, Request};
 
 const FACES: usize = 200;
@@ -22,9 +22,9 @@ pub(crate) type PendingThrows = HashMap<(u32, u64), (Vec<i64>, Generator)>;
 /// The entry that a request goes on from, if hidden numbers may bear on it.
 fn answered(campaign: &Campaign, character: u32, request: &Request) -> Option<u64> {
     match request {
-        Request::Answer { .. } => campaign.waiting_since(character, false).ok(),
-        Request::Again { .. } => campaign.waiting_since(character, true).ok(),
-        Request::Reroll { .. } => campaign.last_open_check(character).ok(),
+        Request::Answer { number, .. } => campaign.asked_at(character, *number).ok()?,
+        Request::Again { .. } => campaign.paused_at(character).ok()?,
+        Request::Reroll { entry, .. } => campaign.changeable_check(character, *entry).ok(),
         _ => None,
     }
 }
@@ -38,6 +38,7 @@ impl App {
         }
         let session = &mut *self.session_for(call)?;
         let entry = self.read_in(session, |campaign| Ok(answered(campaign, player.character, &call.request)))?;
+        let (present, mut withheld) = (self.present(session, player, &call.request)?, None);
         let key = entry.map(|entry| (player.character, entry));
         let (mut faces, generator) = match key.and_then(|key| session.pending.get(&key)) {
             Some(standing) => standing.clone(),
@@ -48,12 +49,21 @@ impl App {
         loop {
             let mut dice = ReplayDice::for_player(generator.clone(), by_hand.then_some(&faces[..]));
             let told = self.transact(session, Access::Write, |campaign, file| {
-                let me = seated(campaign, player)?;
-                let made = once(campaign, file, call, |campaign| act(campaign, &me, &call.request, &mut dice))?;
-                made.iter().filter_map(|entry| campaign.told_of(entry.entry).transpose()).collect::<Result<_>>()
+                let actor = Actor { me: seated(campaign, player)?, present: &present };
+                let made = once(campaign, file, call, |campaign| actor.act(campaign, &call.request, &mut dice));
+                withheld = campaign.withheld.take().map(|refusal| Withheld {
+                    cause: refusal.cause().to_owned(),
+                    refusal,
+                    request: actor.as_game_masters(&call.request),
+                    of: actor.me,
+                });
+                made?.iter().filter_map(|entry| campaign.told_of(entry.entry).transpose()).collect::<Result<_>>()
             });
             let Some(wanted) = dice.owed() else {
                 session.pending.retain(|own, _| told.is_err() || Some(*own) != key);
+                session.withheld.retain(|own| own.of.id != player.character);
+                session.withheld_ever += u64::from(withheld.is_some());
+                session.withheld.extend(withheld);
                 return told.map(|entries| Story { entries }.into());
             };
             let complete = faces[..faces.len().saturating_sub(dice.faces_in_the_air())].to_vec();

@@ -1,11 +1,12 @@
-//! What each seat may do, before anything is looked up.
+//! What each seat may do.
 
-use rollbook_campaign::{Phrase, Visibility};
+use rollbook_campaign::Visibility;
 use rollbook_engine::{Result, refuse};
 
-use crate::{Call, CheckRequest, Player, Request, Seat, Side};
+use crate::{App, Call, CheckRequest, Player, Request, Seat, Side};
 
 const ONLY_THE_GAME_MASTER: &str = "only the game master may do that";
+pub(crate) const NOT_ALLOWED: &str = "the game master has not let you give inputs, pick a seed, force a limit or undo";
 
 impl Request {
     /// Whether anyone at all may ask it: it is about rules, dice or odds, and not about the campaign.
@@ -21,7 +22,8 @@ impl Request {
     /// Whether it concerns the campaign that is open, as opposed to choosing one.
     pub(crate) fn is_of_open_campaign(&self) -> bool {
         use Request::*;
-        let is_choice = matches!(self, New { .. } | Open { .. } | Restore { .. } | Campaigns);
+        let is_choice = matches!(self, New { .. } | Open { .. } | Restore { .. } | PutAway { .. } | Campaigns)
+            || matches!(self, NameCampaign { file: Some(_), .. });
         !self.is_public() && !is_choice && !matches!(self, Import(import) if import.beside)
     }
 }
@@ -31,24 +33,19 @@ pub(crate) fn needs_campaign(request: &Request) -> bool {
     !request.is_public() && *request != Request::Seats
 }
 
-/// The rights of a seat.
-pub trait Rights {
-    /// Refuses a call that this seat may never make. [`App::run`](crate::App::run) does so itself; a front end may
-    /// ask first, to tell such a refusal from any other.
-    fn permit(self, call: &Call) -> Result<()>;
-}
-
-impl Rights for Seat {
-    fn permit(self, call: &Call) -> Result<()> {
-        match (self, &call.request) {
-            (Self::GameMaster, _) => Ok(()),
+impl App {
+    /// Refuses a call that this seat may not make. [`App::run`] does so itself; a front end may ask first, to tell
+    /// such a refusal from any other.
+    pub fn permit(&self, seat: Seat, call: &Call) -> Result<()> {
+        match (seat, &call.request) {
+            (Seat::GameMaster, _) => Ok(()),
             (_, request) if request.is_public() => Ok(()),
-            (Self::Invitation, Request::Seats | Request::Take { .. }) => Ok(()),
-            (Self::Player(player), _) => permit_player(player, call),
-            (Self::Invitation, Request::Revoke { .. } | Request::Allow { .. } | Request::Offer { .. }) => {
+            (Seat::Invitation, Request::Seats | Request::Take { .. }) => Ok(()),
+            (Seat::Player(player), _) => permit_player(player, call).and_then(|()| self.permit_choices(player, call)),
+            (Seat::Invitation, Request::Revoke { .. } | Request::Allow { .. } | Request::Offer { .. }) => {
                 refuse!(Forbidden, "{ONLY_THE_GAME_MASTER}")
             }
-            (Self::Invitation | Self::Visitor, _) => refuse!(Forbidden, "take a seat first"),
+            (Seat::Invitation | Seat::Visitor, _) => refuse!(Forbidden, "take a seat first"),
         }
     }
 }
@@ -62,11 +59,12 @@ fn permit_player(player: Player, call: &Call) -> Result<()> {
             refuse!(Forbidden, "only the game master may choose a check's subject, or who sees it")
         }
         Check(check) if check.how.wait => refuse!(Forbidden, "only the game master may let time pass"),
-        Check(check) => check.how.force || check.with != Phrase::default(),
-        Undo { entry: None } => true,
+        Check(check) => check.how.force || check.with.modifier.is_some(),
+        Answer { cancel: false, force, .. } => *force,
+        Undo { .. } => true,
         Set { .. } if !player.edits => refuse!(Forbidden, "the game master has not let you change your sheet"),
-        Set { .. } | Answer { cancel: false, .. } | Again { .. } | Stop { .. } | Reroll { entry: None, .. } => false,
-        RollOpenly { .. } => false,
+        Set { .. } | Again { .. } | Stop { .. } | Reroll { .. } | RollOpenly { .. } => false,
+        LastCheck | Choices { .. } => false,
         Show
         | Sheets { .. }
         | Fields
@@ -79,7 +77,7 @@ fn permit_player(player: Player, call: &Call) -> Result<()> {
         _ => refuse!(Forbidden, "{ONLY_THE_GAME_MASTER}"),
     };
     if (overrules || call.dice.seed.is_some()) && !player.overrules {
-        refuse!(Forbidden, "the game master has not let you give inputs, pick a seed, force a limit or undo");
+        refuse!(Forbidden, "{NOT_ALLOWED}");
     }
     Ok(())
 }

@@ -9,7 +9,7 @@ use crate::odds::Prepared;
 use crate::reply::{Foreseen, Preview};
 use crate::{App, Message, Request, Seat, Side, grammar};
 
-const COMPLETIONS: usize = 40;
+pub(crate) const COMPLETIONS: usize = 40;
 
 impl App {
     pub(crate) fn preview(&self, message: &Message) -> Result<Preview> {
@@ -22,9 +22,6 @@ impl App {
         let Ok((call, _)) = self.understand(Seat::GameMaster, message.clone()) else { return Ok(preview) };
         preview.check = matches!(call.request, Request::Check(_) | Request::Ask(_));
         preview.rolls = matches!(call.request, Request::Check(_) | Request::Roll { .. } | Request::Resolve { .. });
-        if let (Request::Check(check), None) = (&call.request, &message.line) {
-            preview.line = Some(self.read(|campaign| grammar::written(campaign, check))?);
-        }
         let sides = match &call.request {
             Request::Check(check) | Request::Ask(check) if check.skill.is_empty() => return Ok(preview),
             Request::Check(check) | Request::Ask(check) => self.prepare_check(check, None, None),
@@ -40,11 +37,7 @@ impl App {
         };
         match sides.and_then(each) {
             Ok(checks) => preview.checks = checks,
-            // A mend's words are for a terminal. A page offers it as a button once the message is sent.
-            Err(refusal) if refusal.kind() == ErrorKind::Forbidden => {
-                preview.refusal = Some(refusal.cause().to_owned())
-            }
-            Err(refusal) => preview.refusal = Some(refusal.to_string()),
+            Err(refusal) => preview.refusal = Some(refusal.for_page()),
         }
         Ok(preview)
     }

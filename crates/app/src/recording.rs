@@ -17,6 +17,10 @@ pub(crate) fn once(
     call: &Call,
     act: impl FnOnce(&mut Campaign) -> Result<Vec<Logged>>,
 ) -> Result<Vec<Logged>> {
+    let act = |campaign: &mut Campaign| match call.expires.is_some_and(|expires| expires < campaign.now) {
+        true => refuse!(BadInput, "that was held up on its way, so nothing was done; try again"),
+        false => act(campaign),
+    };
     let Some(tap) = &call.tap else { return act(campaign) };
     match file.receipt(tap)? {
         Some(Receipt::Entries(made)) => made.into_iter().map(|id| campaign.logged_again(id)).collect(),
@@ -43,7 +47,7 @@ pub(crate) fn inputs_alone(rule: &Rule, with: &Phrase) -> Result<Inputs> {
         let name = quoted(&target.to_string());
         refuse!(
             BadInput,
-            "{name} is not a number; a character's name needs a campaign, as in `rollbook check ana trading vs grum`"
+            "{name} is not a number"; "a character's name needs a campaign, as in `rollbook check ana trading vs grum`"
         );
     }
     Ok(given.inputs)
@@ -68,9 +72,11 @@ impl App {
         act: impl FnOnce(&mut Campaign, &mut ReplayDice) -> Result<Vec<Logged>>,
     ) -> Result<Reply> {
         let mut dice = ReplayDice::new(self.generator(call.dice.seed)?, call.dice.faces.as_deref());
-        let made = self.transact(&mut *self.session_for(call)?, Access::Write, |campaign, file| {
+        let session = &mut *self.session_for(call)?;
+        let made = self.transact(session, Access::Write, |campaign, file| {
             once(campaign, file, call, |campaign| act(campaign, &mut dice))
         });
+        session.withheld.retain(|_| made.is_err());
         unless_owed(made.map(|entries| Entries { entries }.into()), dice.owed(), call)
     }
 

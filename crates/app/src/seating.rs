@@ -27,7 +27,7 @@ fn added_to_party(entry: u64, file: &Sqlite) -> Result<Vec<u32>> {
 
 impl App {
     /// The party as this seat may know it, each with whether their seat is offered.
-    fn party(&self, session: &mut Session, asker: Seat) -> Result<Vec<(Character, bool)>> {
+    pub(crate) fn party(&self, session: &mut Session, asker: Seat) -> Result<Vec<(Character, bool)>> {
         let (offers, mut added) = (self.links(|links| links.offers())?, HashMap::new());
         let seated: Vec<_> = self.players()?.iter().map(|player| player.character).collect();
         let mut party = Vec::new();
@@ -47,7 +47,7 @@ impl App {
         Ok(party)
     }
 
-    fn hosted_session(&self, call: &Call) -> Result<parking_lot::MutexGuard<'_, Session>> {
+    pub(crate) fn hosted_session(&self, call: &Call) -> Result<parking_lot::MutexGuard<'_, Session>> {
         let mut session = self.session_for(call)?;
         if self.hosting.lock().is_none() {
             self.start_hosting(&mut session)?;

@@ -9,6 +9,7 @@ use rollbook_engine::{Error, ErrorKind, Mend, Result, refuse};
 use rollbook_store::{Access, Disturbance, Mark, Served, Sqlite, Store, TAPS, TableFile, backups_of};
 
 use crate::pending_throws::PendingThrows;
+use crate::reply::Withheld;
 use crate::{App, Call};
 
 #[derive(Default)]
@@ -25,6 +26,9 @@ pub(crate) struct Session {
     /// It differs from one campaign to the next.
     pub stamp: u64,
     pub pending: PendingThrows,
+    /// The latest for each player, until they or the game master make an entry.
+    pub withheld: Vec<Withheld>,
+    pub withheld_ever: u64,
     /// The dice of each tap that came while there was no file to keep them in.
     early_taps: IndexMap<String, [u8; 32]>,
     /// The latest news of the file, until the next entry.
@@ -233,9 +237,12 @@ impl App {
         }
         let shelf = self.shelf.read().clone();
         for (id, _) in books.iter().filter(|(id, files)| shelf.files_of(id).is_some_and(|loaded| loaded != files)) {
-            session.tell(format!(
-                "the campaign plays by its own, older copy of `{id}`; `rollbook book use {id}` takes the new text"
-            ));
+            let mend = if served.is_some() {
+                "its settings can take".to_owned()
+            } else {
+                format!("`rollbook book use {id}` takes")
+            };
+            session.tell(format!("the campaign plays by its own, older copy of `{id}`; {mend} the new text"));
         }
         if let Some(Err(fault)) = backed_up {
             session.tell(format!("no backup could be made: {}", fault.cause()));
@@ -243,6 +250,7 @@ impl App {
         session.stamp = served.unwrap_or(session.stamp + 1);
         (session.store, session.playing, session.lost_at, session.follows_table) = (Some(store), path, None, false);
         session.pending.clear();
+        session.withheld.clear();
         Ok(())
     }
 

@@ -1,30 +1,33 @@
 //! Checks that the game master asks of players.
 
 use rollbook_engine::wording::listed;
-use rollbook_engine::{Error, ErrorKind, Generator, Result, Rule, Step, refuse};
+use rollbook_engine::{Generator, Inputs, Result, Rule, Step, limits, refuse};
 
 use crate::binding::ids;
 use crate::casting::{Casting, is_made_together};
 use crate::check::{Resume, Spent};
 use crate::resolver::Asker;
-use crate::stored::{BoundCheck, Character, EntryKind, Key, Shared, Visibility};
+use crate::stored::{BoundCheck, Character, Entry, EntryKind, Key, Shared, Visibility};
 use crate::{Attempt, Campaign, Family, Logged, Manner, Phrase, ReplayDice, Who};
 
 /// A roll that someone has yet to make, as the game master sees it.
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct AskedRoll {
     pub of: Character,
+    /// Which of their requests it is.
+    pub number: u32,
     /// Such as "Fishing vs 6".
     pub check: String,
 }
 
-/// A refusal may name a hidden number or a secret entry, so a player hears only that there was one.
-pub fn veiled(refusal: Error) -> Error {
-    match refusal.kind() {
-        ErrorKind::System => refusal,
-        ErrorKind::BadFace | ErrorKind::FaceOwed => Error::new(refusal.kind(), "those faces do not fit the dice"),
-        _ => Error::new(ErrorKind::Forbidden, "that cannot be done just now; the game master can tell why"),
-    }
+/// How a request is answered.
+#[derive(Default)]
+pub struct Answering {
+    /// Which request. Otherwise the oldest is rolled, or all are withdrawn.
+    pub number: Option<u32>,
+    /// Inputs that the request left open.
+    pub inputs: Inputs,
+    pub force: bool,
 }
 
 impl Visibility {
@@ -53,7 +56,7 @@ impl<'a> Campaign<'a> {
         if attempt.how.wait {
             refuse!(
                 BadInput,
-                "players roll when they are ready, so an asked check passes no time; `wait` once they have"
+                "players roll when they are ready, so an asked check passes no time"; "`wait` once they have"
             );
         }
         let (castings, mut check) = (self.castings(who, attempt)?, String::new());
@@ -70,11 +73,37 @@ impl<'a> Campaign<'a> {
                 asked_with: asked_with.clone(),
             };
             check = self.asked_in_words(&casting.actors[0], &kept)?;
-            casting.actors.iter().try_for_each(|actor| self.put(Key::Asked(actor.id), kept.clone()))?;
+            casting.actors.iter().try_for_each(|actor| self.put(self.new_request(actor)?, kept.clone()))?;
         }
         let title = format!("Asked of {}: {check}", listed(group.iter().map(|one| &one.name), "and"));
         let lines = [title].into_iter().chain(castings[0].left_out.iter().map(Step::words)).collect();
         self.record_lines(EntryKind::Ask, lines, ids(&group))
+    }
+
+    /// The first key for a request that has never been used, even by an entry that was undone.
+    fn new_request(&self, of: &Character) -> Result<Key> {
+        if self.requests_of(of.id)?.len() >= limits::REQUESTS {
+            refuse!(Limit, "{} has {} requests waiting; roll or withdraw some first", of.name, limits::REQUESTS);
+        }
+        let (mut used, mut free) = (0, u32::MAX);
+        while free - used > 1 {
+            let middle = used.midpoint(free);
+            *if self.ledger.has_used(&Key::Asked(of.id, middle))? { &mut used } else { &mut free } = middle;
+        }
+        Ok(Key::Asked(of.id, free))
+    }
+
+    /// What is asked of a character, oldest first, each under its number.
+    pub(crate) fn requests_of(&self, character: u32) -> Result<Vec<(u32, Attempt)>> {
+        let numbered = |(key, attempt)| if let Key::Asked(_, number) = key { Some((number, attempt)) } else { None };
+        let mut requests: Vec<_> = self.family(Family::AskedOf(character))?.into_iter().filter_map(numbered).collect();
+        requests.sort_by_key(|request| request.0);
+        Ok(requests)
+    }
+
+    /// The request of this number, or else the oldest.
+    pub(crate) fn request_of(&self, character: u32, number: Option<u32>) -> Result<Option<(u32, Attempt)>> {
+        Ok(self.requests_of(character)?.into_iter().find(|own| number.is_none_or(|number| number == own.0)))
     }
 
     /// The phrase with its characters by number, so that it still holds after one is renamed.
@@ -107,23 +136,28 @@ impl<'a> Campaign<'a> {
         Ok(format!("{title}{comma} {}", self.phrase_with_names(&attempt.with)?.in_words()).trim_end().to_owned())
     }
 
-    /// Who has yet to roll, and what.
+    /// Who has yet to roll, and what, in the order of the asking.
     pub(crate) fn asked(&self) -> Result<Vec<AskedRoll>> {
         let mut asked = Vec::new();
         for (key, attempt) in self.family(Family::Asked)? {
-            if let Some(of) = self.peek(&Key::Character(key.characters()[0]))? {
-                asked.push(AskedRoll { check: self.asked_in_words(&of, &attempt)?, of });
+            if let (&Key::Asked(_, number), Some(of)) = (&key, self.peek(&Key::Character(key.characters()[0]))?) {
+                let roll = AskedRoll { check: self.asked_in_words(&of, &attempt)?, number, of };
+                asked.push((self.ledger.used_after(&key, 0)?, roll));
             }
         }
-        Ok(asked)
+        asked.sort_by_key(|(entry, roll)| (*entry, roll.of.id));
+        Ok(asked.into_iter().map(|(_, roll)| roll).collect())
     }
 
-    /// Those who were asked at once with this character, and have yet to roll.
-    fn still_asked(&self, attempt: &Attempt) -> Result<Vec<Character>> {
+    /// Those who were asked at once for this, and have yet to roll, each with their request's key.
+    fn still_asked(&self, attempt: &Attempt) -> Result<Vec<(Character, Key)>> {
         let mut waiting = Vec::new();
         for &id in attempt.asked_with.iter().flat_map(|(_, group)| group) {
-            if self.peek::<Attempt>(&Key::Asked(id))?.is_some_and(|own| own.asked_with == attempt.asked_with) {
-                waiting.extend(self.peek::<Character>(&Key::Character(id))?);
+            let same = self.requests_of(id)?.into_iter().find(|(_, own)| own.asked_with == attempt.asked_with);
+            if let Some(key) = same.map(|(number, _)| Key::Asked(id, number))
+                && self.peek::<Attempt>(&key)?.is_some()
+            {
+                waiting.extend(self.peek::<Character>(&Key::Character(id))?.map(|one| (one, key)));
             }
         }
         Ok(waiting)
@@ -132,38 +166,72 @@ impl<'a> Campaign<'a> {
     /// The check that is asked of a character. If its rule is made together, it is that of all who were asked.
     pub(crate) fn casting_of_asked(&self, actor: &Character, attempt: &Attempt) -> Result<Casting<'a>> {
         let alone = self.casting(std::slice::from_ref(actor), &[], attempt, false)?;
-        match attempt.asked_with.is_some() && is_made_together(alone.rule) {
-            true => self.casting(&self.still_asked(attempt)?, &[], attempt, false),
-            false => Ok(alone),
+        if attempt.asked_with.is_none() || !is_made_together(alone.rule) {
+            return Ok(alone);
         }
+        let together: Vec<_> = self.still_asked(attempt)?.into_iter().map(|(one, _)| one).collect();
+        self.casting(&together, &[], attempt, false)
     }
 
-    /// Rolls the requests that wait for these characters or, with `cancel`, withdraws them.
-    pub fn answer(&mut self, who: &Who, cancel: bool, dice: &mut ReplayDice) -> Result<Vec<Logged>> {
+    /// Rolls one request for each of these characters.
+    pub fn answer(&mut self, who: &Who, how: &Answering, dice: &mut ReplayDice) -> Result<Vec<Logged>> {
+        let (mut logged, mut answered) = (Vec::new(), Vec::new());
+        for actor in self.group(who)? {
+            let request = self.request_of(actor.id, how.number)?.filter(|_| !answered.contains(&actor));
+            let Some((number, mut attempt)) = request else { continue };
+            attempt.with.inputs.0.extend(how.inputs.0.iter().cloned());
+            attempt.how.force |= how.force;
+            let shared = attempt.asked_with.as_ref().map(|(entry, _)| self.get(&Key::Shared(*entry)));
+            dice.shared = shared.transpose()?.flatten().unwrap_or_default();
+            let casting = Casting { shared: dice.shared.inputs.clone(), ..self.casting_of_asked(&actor, &attempt)? };
+            let fellows = self.still_asked(&attempt)?.into_iter().filter(|(one, _)| casting.actors.contains(one));
+            fellows.map(|(_, key)| key).chain([Key::Asked(actor.id, number)]).try_for_each(|key| self.clear(key))?;
+            let bound = self.bind_with(&casting, &casting.given.inputs, Asker::GameMaster)?;
+            let (entry, _) = self.check_entry(EntryKind::Check, casting.rule, bound, Resume::default(), dice)?;
+            logged.push(self.record_answer(entry, &attempt, Some(&dice.shared))?);
+            answered.extend(casting.actors);
+        }
+        self.finish_checks(unless_none(logged, how.number)?, Spent::default(), dice)
+    }
+
+    /// Withdraws the request of this number, or else all that these characters have.
+    pub fn withdraw(&mut self, who: &Who, number: Option<u32>) -> Result<Vec<Logged>> {
         let mut logged = Vec::new();
         for actor in self.group(who)? {
-            let Some(attempt) = self.get::<Attempt>(&Key::Asked(actor.id))? else { continue };
-            let shared = attempt.asked_with.as_ref().map(|(entry, _)| Key::Shared(*entry));
-            dice.shared = shared.as_ref().map(|key| self.get(key)).transpose()?.flatten().unwrap_or_default();
-            let entry = if cancel {
-                self.clear(Key::Asked(actor.id))?;
-                self.draft(EntryKind::Ask, vec![format!("{} is no longer asked to roll", actor.name)], vec![actor.id])?
-            } else {
-                let casting =
-                    Casting { shared: dice.shared.inputs.clone(), ..self.casting_of_asked(&actor, &attempt)? };
-                casting.actors.iter().try_for_each(|one| self.clear(Key::Asked(one.id)))?;
-                let bound = self.bind_with(&casting, &casting.given.inputs, Asker::GameMaster)?;
-                self.check_entry(EntryKind::Check, casting.rule, bound, Resume::default(), dice)?.0
-            };
-            if let Some(key) = shared {
-                let is_needed = dice.shared != Shared::default() && !self.still_asked(&attempt)?.is_empty();
-                self.put_or_clear(key, is_needed.then(|| dice.shared.clone().into()))?;
+            let meant = |request: &(u32, Attempt)| number.is_none_or(|number| number == request.0);
+            for (number, attempt) in self.requests_of(actor.id)?.into_iter().filter(meant) {
+                let line =
+                    format!("{} is no longer asked to roll {}", actor.name, self.asked_in_words(&actor, &attempt)?);
+                self.clear(Key::Asked(actor.id, number))?;
+                logged.push(self.record_answer(
+                    self.draft(EntryKind::Ask, vec![line], vec![actor.id])?,
+                    &attempt,
+                    None,
+                )?);
             }
-            logged.push(self.record(entry)?);
         }
-        if logged.is_empty() {
-            refuse!(BadInput, "no roll is being asked for");
+        unless_none(logged, number)
+    }
+
+    /// What the other side has thrown is kept only while some of the group have yet to roll.
+    fn record_answer(&mut self, entry: Entry, attempt: &Attempt, thrown: Option<&Shared>) -> Result<Logged> {
+        if let Some(key) = attempt.asked_with.as_ref().map(|(entry, _)| Key::Shared(*entry)) {
+            match thrown.filter(|&thrown| *thrown != Shared::default()) {
+                _ if self.still_asked(attempt)?.is_empty() => self.clear(key)?,
+                Some(thrown) => self.put(key, thrown.clone())?,
+                None => {}
+            }
         }
-        self.finish_checks(logged, Spent::default(), dice)
+        self.record(entry)
+    }
+}
+
+fn unless_none(logged: Vec<Logged>, number: Option<u32>) -> Result<Vec<Logged>> {
+    match (logged.is_empty(), number) {
+        (true, Some(_)) => {
+            refuse!(BadInput, "that request has been rolled or withdrawn meanwhile, so nothing was done")
+        }
+        (true, None) => refuse!(BadInput, "no roll is being asked for"),
+        _ => Ok(logged),
     }
 }

@@ -133,7 +133,7 @@ impl<'a> Campaign<'a> {
         match idle.filter(|_| rule.at_table.trigger.is_none() && asker != Asker::Sequel) {
             Some(idle) => refuse!(
                 BadInput,
-                "{} would make no difference to {} as it is typed; leave out the name, or the number given in its place",
+                "{} would make no difference to {} as it stands; leave out the name, or the number given in its place",
                 idle.name,
                 casting.title
             ),
@@ -149,6 +149,17 @@ impl<'a> Campaign<'a> {
     /// An earlier check with some inputs changed. What was looked up by way of those is looked up again, and all else
     /// stays as it was then.
     pub(crate) fn rebind(&self, rule: &Rule, old: &BoundCheck, changes: &Inputs) -> Result<BoundCheck> {
+        self.rebind_tracing(rule, old, changes, Asker::GameMaster, &mut Trace::default())
+    }
+
+    pub(crate) fn rebind_tracing(
+        &self,
+        rule: &Rule,
+        old: &BoundCheck,
+        changes: &Inputs,
+        asker: Asker,
+        trace: &mut Trace,
+    ) -> Result<BoundCheck> {
         let mut fresh = changes.iter().map(|(name, _)| rule.known_input(name)).collect::<Result<Vec<_>>>()?;
         for input in rule.input_order.iter().map(|&index| &rule.inputs[index]) {
             let is_fresh = |slot| fresh.iter().any(|changed| changed.slot == slot);
@@ -167,8 +178,7 @@ impl<'a> Campaign<'a> {
         bound.given.retain(is_kept);
         let given = Named([&bound.inputs.0[..], &changes.0].concat());
         let fresh = fresh.iter().map(|input| input.slot).collect();
-        let trace = &mut Trace::default();
-        Ok(InputResolver::new(self, rule, Asker::GameMaster, bound, trace).only(fresh).resolve(&given)?.0)
+        Ok(InputResolver::new(self, rule, asker, bound, trace).only(fresh).resolve(&given)?.0)
     }
 
     /// A character has one procedure at a time.

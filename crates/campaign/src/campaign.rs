@@ -2,7 +2,7 @@ use std::cell::RefCell;
 
 use indexmap::{IndexMap, IndexSet};
 use rollbook_engine::program::Sheet;
-use rollbook_engine::{Book, Result, refuse};
+use rollbook_engine::{Book, Error, Result, refuse};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::ledger::{Family, Ledger, damaged};
@@ -15,7 +15,7 @@ pub struct Campaign<'a> {
     pub book: &'a Book,
     pub sheet: &'a Sheet,
     /// Seconds since 1970, for new entries.
-    now: u64,
+    pub now: u64,
     reads: RefCell<IndexSet<Key, FxBuildHasher>>,
     /// What the ledger has given since the last entry, since a check reads many keys more than once.
     fetched: RefCell<FxHashMap<Key, Option<Held>>>,
@@ -25,6 +25,8 @@ pub struct Campaign<'a> {
     pub(crate) edited: IndexSet<Key, FxBuildHasher>,
     /// What came up on the way, for the end of the next entry.
     pub(crate) asides: Vec<String>,
+    /// The refusal that a player was not told, for the game master.
+    pub withheld: RefCell<Option<Error>>,
 }
 
 pub(crate) fn opened<T: Holdable>(key: &Key, held: Held) -> Result<T> {
@@ -37,8 +39,13 @@ pub(crate) fn all_opened<T: Holdable>(rows: Vec<(Key, Held)>) -> Result<Vec<(Key
 
 impl<'a> Campaign<'a> {
     pub fn new(ledger: &'a dyn Ledger, book: &'a Book, now: u64) -> Result<Self> {
-        let (reads, fetched, changes, edited, asides) = Default::default();
-        Ok(Self { ledger, book, sheet: book.sheet()?, now, reads, fetched, changes, edited, asides })
+        let (reads, fetched, changes, edited, asides, withheld) = Default::default();
+        Ok(Self { ledger, book, sheet: book.sheet()?, now, reads, fetched, changes, edited, asides, withheld })
+    }
+
+    /// The campaign as the last entry left it, for trying out what is not to be recorded.
+    pub(crate) fn scratch(&self) -> Result<Self> {
+        Self::new(self.ledger, self.book, self.now)
     }
 
     /// Reads a key that the next entry will then depend on.
@@ -100,7 +107,7 @@ impl<'a> Campaign<'a> {
 
     pub(crate) fn entry(&self, id: u64) -> Result<Entry> {
         let Some(entry) = self.ledger.entry(id)? else {
-            refuse!(UnknownName, "there is no entry {id}; `log` lists them")
+            refuse!(UnknownName, "there is no entry {id}"; "`log` lists them")
         };
         Ok(entry)
     }

@@ -49,11 +49,11 @@ impl<'a> Casting<'a> {
             _ if self.targets.len() <= most => Ok(()),
             (0, Some(_)) => refuse!(
                 BadInput,
-                "{title} is against a number and not against {}; write it as `vs 6`, and any label with `--on`",
-                names()
+                "{title} is against a number and not against {}", names();
+                "write it as `vs 6`, and any label with `--on`"
             ),
             (0, None) => {
-                refuse!(BadInput, "{title} is against nobody; leave out {}, or give a label with `--on`", names())
+                refuse!(BadInput, "{title} is against nobody"; "leave out {}, or give a label with `--on`", names())
             }
             (1, _) => refuse!(BadInput, "{title} is against one at a time; make one check each for {}", names()),
             _ => refuse!(BadInput, "{title} takes at most {most} names, and {} are too many", names()),

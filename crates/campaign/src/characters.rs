@@ -91,11 +91,11 @@ impl Campaign<'_> {
                 Ok(only.clone())
             }
             [] => {
-                let hint = match nearest(typed, all.iter().map(|one| one.name.as_str())) {
-                    Some(near) => format!("did you mean {}?", quoted(near)),
-                    None => "`show` lists the characters, and `add` makes one".to_owned(),
-                };
-                Err(Error::new(ErrorKind::UnknownName, format!("nobody is called {}", quoted(typed))).with_hint(hint))
+                let error = Error::new(ErrorKind::UnknownName, format!("nobody is called {}", quoted(typed)));
+                Err(match nearest(typed, all.iter().map(|one| one.name.as_str())) {
+                    Some(near) => error.with_hint(format!("did you mean {}?", quoted(near))),
+                    None => error.with_typed_hint("`show` lists the characters, and `add` makes one"),
+                })
             }
             _ => {
                 let names: Vec<_> = found.iter().map(|one| one.name.clone()).collect();
@@ -118,12 +118,27 @@ impl Campaign<'_> {
         }
     }
 
+    /// The pieces of a list with commas. A name may hold one comma of its own.
+    pub fn parted<'t>(&self, mut list: &'t str) -> Result<Vec<&'t str>> {
+        let mut pieces = Vec::new();
+        loop {
+            let mut ends = list.match_indices(',').map(|comma| comma.0).chain([list.len()]);
+            let end = match (ends.next().unwrap_or_default(), ends.next()) {
+                (_, Some(second)) if self.is_name(&list[..second])? => second,
+                (first, _) => first,
+            };
+            pieces.push(list[..end].trim());
+            let Some(rest) = list.get(end + 1..) else { return Ok(pieces) };
+            list = rest;
+        }
+    }
+
     fn members(&self, who: &Who) -> Result<Vec<Character>> {
         match who {
             _ if who.is_party() => {
                 let party: Vec<_> = self.characters()?.into_iter().filter(|one| !one.npc).collect();
                 if party.is_empty() {
-                    refuse!(BadInput, "the party has nobody in it yet; `add` makes a character");
+                    refuse!(BadInput, "the party has nobody in it yet"; "`add` makes a character");
                 }
                 party.iter().for_each(|one| self.depend_on(&Key::Character(one.id)));
                 Ok(party)
@@ -131,7 +146,8 @@ impl Campaign<'_> {
             Who::Typed(names) if !self.is_name(names)? => match self.named_group(names)? {
                 Some((_, members)) => Ok(members),
                 None if names.contains(',') => {
-                    Ok(names.split(',').map(|name| self.members(&name.into())).collect::<Result<Vec<_>>>()?.concat())
+                    let each = self.parted(names)?.into_iter().map(|name| self.members(&name.into()));
+                    Ok(each.collect::<Result<Vec<_>>>()?.concat())
                 }
                 None => Ok(vec![self.one(who)?]),
             },

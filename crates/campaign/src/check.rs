@@ -205,7 +205,7 @@ impl BoundCheck {
         if !self.uses.is_empty() && self.unjudged.is_none() {
             let uses = listed(self.uses.iter().map(|usage| quoted(usage)), "or");
             let step =
-                Step::Consequence(format!("This is a plain check; for a use with effects of its own, type {uses}."));
+                Step::Suggestion(format!("This is a plain check; for a use with effects of its own, type {uses}."));
             explanation.steps.push(MarkedStep { step, hidden: true });
         }
         played.effects.drain(..old_effects);

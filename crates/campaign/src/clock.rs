@@ -83,17 +83,20 @@ impl Clock {
         }
     }
 
-    /// The wait that gets to an end.
     pub(crate) fn wait_for(self, end: End) -> Mend {
-        let span = match end {
+        Mend::Wait { time: self.span_until(end).into(), until: self.when(end) }
+    }
+
+    /// The wait that gets to an end.
+    pub(crate) fn span_until(self, end: End) -> Span {
+        match end {
             End::Round { round: GAME_TIME, .. } => Span::Minutes(1),
             End::Round { round, .. } => Span::Rounds((round - self.round).max(1)),
             End::Encounter(_) => Span::Encounter,
             End::PastEncounter { minutes, .. } => Span::Minutes(minutes.max(ENCOUNTER_ENDS)),
             End::Minute(minute) | End::WithinEncounter { minute, .. } => Span::Minutes((minute - self.minute).max(1)),
             End::Rest(_) => Span::Rest,
-        };
-        Mend::Wait { time: span.into(), until: self.when(end) }
+        }
     }
 }
 

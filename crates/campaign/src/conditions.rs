@@ -47,12 +47,13 @@ impl Campaign<'_> {
     }
 
     /// Everyone's conditions, in the order in which the characters were added.
-    pub(crate) fn conditions(&self) -> Result<Vec<String>> {
+    pub(crate) fn conditions(&self) -> Result<Vec<(u32, String)>> {
         let mut suspects = BTreeSet::new();
         for condition in self.book.conditions()? {
             suspects.extend(self.suspects(Some(&condition.holds), condition.slots)?);
         }
-        Ok(suspects.into_iter().map(|id| self.conditions_of(id, Version::Truth)).collect::<Result<Vec<_>>>()?.concat())
+        let of = |id| Ok(self.conditions_of(id, Version::Truth)?.into_iter().map(|line| (id, line)).collect());
+        Ok(suspects.into_iter().map(of).collect::<Result<Vec<Vec<_>>>>()?.concat())
     }
 
     /// The characters for whom a test of the actor might hold. If it fails for an empty sheet, it can hold only for

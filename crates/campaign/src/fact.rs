@@ -72,7 +72,7 @@ impl Edit {
                 Value::List(others.chain(added).cloned().collect())
             }
             _ if old.is_null() => {
-                refuse!(MissingInput, "`{}` has no value yet to add to; give it one with `set`", input.name)
+                refuse!(MissingInput, "`{}` has no value yet to add to", input.name; "give it one with `set`")
             }
             Kind::OneOf { choices } if old.as_str().is_some() => {
                 let places = operator.apply(&0.into(), &self.value)?;

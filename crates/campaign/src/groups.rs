@@ -1,7 +1,7 @@
-//! Named groups, which stand wherever `party` does, and the numbered copies that make one.
+//! Named groups, which stand wherever `party` does.
 
 use rollbook_engine::wording::{quoted, some_of};
-use rollbook_engine::{Named, Result, Value, limits, refuse};
+use rollbook_engine::{Result, refuse};
 use serde::Serialize;
 
 use crate::binding::ids;
@@ -29,8 +29,13 @@ impl Campaign<'_> {
     }
 
     /// Whether it is the party or a named group, as opposed to characters who are named one by one.
-    pub(crate) fn is_collective(&self, who: &Who) -> Result<bool> {
+    pub fn is_collective(&self, who: &Who) -> Result<bool> {
         Ok(who.is_party() || matches!(who, Who::Typed(name) if self.is_group(name)?))
+    }
+
+    /// A group's name as it was first written.
+    pub fn group_name(&self, typed: &str) -> Option<String> {
+        self.named_group(typed).ok()?.map(|(name, _)| name)
     }
 
     pub(crate) fn is_group(&self, name: &str) -> Result<bool> {
@@ -60,13 +65,13 @@ impl Campaign<'_> {
             return self.record_lines(EntryKind::Group, vec![line], ids(&members));
         }
         let Some((name, members)) = self.named_group(name)? else {
-            refuse!(UnknownName, "there is no group called {}; `show` lists them", quoted(name))
+            refuse!(UnknownName, "there is no group called {}", quoted(name); "`show` lists them")
         };
         self.clear(Key::Group(matched(&name)))?;
         self.record_lines(EntryKind::Group, vec![format!("The group {name} breaks up")], ids(&members))
     }
 
-    fn keep_group(&mut self, name: &str, members: &[Character]) -> Result<String> {
+    pub(crate) fn keep_group(&mut self, name: &str, members: &[Character]) -> Result<String> {
         let name = checked_name(name)?;
         if let Some(other) = self.character_named(&name)? {
             refuse!(BadInput, "there is already someone called {}; choose another name", quoted(&other.name));
@@ -74,25 +79,5 @@ impl Campaign<'_> {
         self.depend_on(&Key::Name(matched(&name)));
         let line = format!("The group {name} is {}", some_of(&names(members), NAMED, "and"));
         self.put(Key::Group(matched(&name)), Group { name, members: ids(members) }).map(|()| line)
-    }
-
-    /// Adds "Guard 1", "Guard 2" and so on, as the group "Guard". More of them take the numbers that are free.
-    pub fn add_copies(&mut self, name: &str, count: u32, npc: bool, fields: &Named<Value>) -> Result<Logged> {
-        if !(1..=limits::COPIES).contains(&count) {
-            refuse!(Limit, "1 to {} copies can be added at once", limits::COPIES);
-        }
-        let (name, earlier) = self.named_group(name)?.unwrap_or((checked_name(name)?, vec![]));
-        let (first, mut copies, mut number) = (self.ledger.last_character()? + 1, Vec::new(), 1);
-        let mut filled = Vec::new();
-        for id in first..first + count {
-            while self.is_name(&format!("{name} {number}"))? {
-                number += 1;
-            }
-            copies.push(self.enrol(id, &format!("{name} {number}"), npc)?);
-            filled = self.fill(id, fields)?;
-        }
-        let mut lines = self.joining(&copies, &filled)?;
-        lines.push(self.keep_group(&name, &[earlier, copies.clone()].concat())?);
-        self.record_lines(EntryKind::Add, lines, ids(&copies))
     }
 }

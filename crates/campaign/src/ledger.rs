@@ -11,6 +11,8 @@ pub enum Family<'a> {
     Groups,
     Paused,
     Asked,
+    AskedOf(u32),
+    Here,
     /// The fields of this character's sheet.
     Fields(u32),
     /// This field, on every sheet.

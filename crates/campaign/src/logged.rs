@@ -5,8 +5,12 @@ use rollbook_engine::{Answer, Inputs, Result, Roll};
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-use crate::Campaign;
 use crate::stored::{Changed, Character, CheckRecord, Entry, EntryKind, Key, Visibility, is_default};
+use crate::{Campaign, matched};
+
+/// How many entries one search gives, and how far back it reads, so that a long log never holds up the table.
+const FOUND: usize = 25;
+const PAGES_SEARCHED: usize = 4;
 
 /// Which entries of a log are wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,6 +57,9 @@ pub struct Logged {
     pub voids: Vec<(u64, bool)>,
     #[serde(skip)]
     pub reach: Reach,
+    /// The numbers of those whom it is about.
+    #[serde(skip)]
+    pub characters: Vec<u32>,
 }
 
 /// Whose view of the campaign an entry may have changed.
@@ -98,9 +105,16 @@ pub struct LoggedCheck {
     pub offers: bool,
 }
 
+impl Logged {
+    fn all_lines(&self) -> impl Iterator<Item = &String> {
+        self.lines.iter().chain(self.check.iter().chain(&self.rolls).flat_map(|check| &check.answer.explanation))
+    }
+}
+
 impl Reach {
     fn of(changes: &[Changed]) -> Self {
-        let is_general = |key: &Key| matches!(key, Key::Clock | Key::Book | Key::Setting(_) | Key::Character(_));
+        let is_general =
+            |key: &Key| matches!(key, Key::Clock | Key::Book | Key::Setting(_) | Key::Character(_) | Key::Here(_));
         if changes.iter().any(|change| is_general(&change.0)) {
             return Self::Everyone;
         }
@@ -149,6 +163,34 @@ impl Campaign<'_> {
         entries.into_iter().map(|entry| self.is_void(entry.id).and_then(|undone| self.logged(entry, undone))).collect()
     }
 
+    /// The last few entries before a number that hold all these words, oldest first. With them comes the number to
+    /// go on from, unless the search has reached the first entry.
+    pub fn search_log(
+        &self,
+        words: &str,
+        character: Option<u32>,
+        before: Option<u64>,
+    ) -> Result<(Vec<Logged>, Option<u64>)> {
+        let (words, mut found, mut before) = (matched(words), Vec::new(), before.unwrap_or(u64::MAX));
+        let page = if words.is_empty() { FOUND as u64 + 1 } else { LogRange::PAGE };
+        for _ in 0..PAGES_SEARCHED {
+            let entries = self.log(LogRange::Last { most: page, before: Some(before) }, character)?;
+            let is_last = (entries.len() as u64) < page;
+            for entry in entries.into_iter().rev() {
+                if found.len() == FOUND {
+                    return Ok((found, Some(before)));
+                }
+                before = entry.entry;
+                let text = matched(&entry.all_lines().cloned().collect::<Vec<_>>().join(" "));
+                found.splice(..0, words.split(' ').all(|word| text.contains(word)).then_some(entry));
+            }
+            if is_last {
+                return Ok((found, None));
+            }
+        }
+        Ok((found, Some(before)))
+    }
+
     /// Words on a restored campaign, under its last entry's number. No entry is added for them.
     pub fn restored(&self, lines: Vec<String>) -> Result<Logged> {
         let last = self.entry(self.ledger.last_entry()?)?;
@@ -180,6 +222,7 @@ impl Campaign<'_> {
             rolls: entry.rolls.into_iter().map(|roll| self.logged_check(roll, entry.kind)).collect::<Result<_>>()?,
             voids: entry.changes.iter().filter_map(void).collect(),
             reach: Reach::of(&entry.changes),
+            characters: entry.characters,
         })
     }
 

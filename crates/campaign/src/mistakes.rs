@@ -10,7 +10,7 @@ use crate::resolver::Asker;
 use crate::stored::{
     BoundCheck, Changed, CheckRecord, Entry, EntryKind, Fact, Held, Key, Revealed, Telling, Tells, Visibility,
 };
-use crate::{Attempt, Campaign, Logged, Manner, Phrase, ReplayDice};
+use crate::{Campaign, Logged, Phrase, ReplayDice};
 
 impl Campaign<'_> {
     /// The entry of this number, or else the last, if it still stands.
@@ -24,7 +24,7 @@ impl Campaign<'_> {
         }
     }
 
-    fn standing_check(&self, id: Option<u64>, verb: &str) -> Result<(Entry, CheckRecord)> {
+    pub(crate) fn standing_check(&self, id: Option<u64>, verb: &str) -> Result<(Entry, CheckRecord)> {
         let entry = self.standing(id)?;
         let Some(check) = entry.check.clone() else {
             let (id, title) = (entry.id, entry.title());
@@ -56,35 +56,52 @@ impl Campaign<'_> {
         let voids = self.take_back(&entry, entry.id)?;
         let line = format!("Undone: entry {}, {}", entry.id, entry.title());
         let draft = self.draft(EntryKind::Undo, vec![line], entry.characters.clone())?;
-        let tells = match entry.replaces().map(|id| self.entry(id)).transpose()? {
+        let tells = match self.told_before(&entry)? {
             _ if voids.is_empty() => None,
-            // Undoing an amendment brings back the check that it replaced, so players hear that one again.
-            Some(Entry { told: Some(earlier), .. }) => Some(self.tell_again(earlier.number)?),
+            Some(earlier) => Some(self.tell_again(earlier)?),
             _ => Some(Tells::TakenBack(self.told(&entry)?.map_or_else(|| entry.title(), |told| told.title))),
         };
         let told = tells.map(|tells| Telling { voids, ..Telling::new(tells) });
         self.record(Entry { of: Some(entry.id), told, ..draft })
     }
 
+    /// The number under which players last knew the check that this entry replaced or revealed, once the entry has
+    /// been taken back. That check stands again, so they hear it again.
+    fn told_before(&self, entry: &Entry) -> Result<Option<u64>> {
+        let check = entry.replaces().or(entry.of.filter(|_| entry.kind == EntryKind::Reveal));
+        check.map_or(Ok(None), |id| self.last_told_as(&self.entry(id)?))
+    }
+
+    /// The number of the fullest telling that players have had of an entry.
+    pub(crate) fn last_told_as(&self, entry: &Entry) -> Result<Option<u64>> {
+        let revealed = self.peek::<Revealed>(&Key::Revealed(entry.id))?.unwrap_or_default();
+        Ok(revealed.told.last().copied().or(entry.told.as_ref().map(|told| told.number)))
+    }
+
     /// Plays a check again with the same faces and these changes. With `anew`, dice that have changed are thrown.
     pub fn amend(&mut self, id: Option<u64>, change: &Phrase, anew: bool, dice: &mut ReplayDice) -> Result<Logged> {
+        self.amendment(id, change, anew, dice).and_then(|new| self.record(new))
+    }
+
+    pub(crate) fn amendment(
+        &mut self,
+        id: Option<u64>,
+        change: &Phrase,
+        anew: bool,
+        dice: &mut ReplayDice,
+    ) -> Result<Entry> {
         let (entry, check) = self.standing_check(id, "amend")?;
         let (old, voids) = (&self.with_its_origins(&entry, check.bound)?, self.replace(&entry)?);
-        let bound = match &old.unjudged {
-            Some(given) => {
-                let subject = old.subject.as_ref().map(ToString::to_string);
-                let how = Manner { subject, visibility: Some(old.visibility), ..Manner::default() };
-                let attempt = Attempt { with: given.followed_by(change), how, ..self.attempt_judged(old) };
-                self.bind(&old.actors, &attempt, Asker::GameMaster)?.1
-            }
+        let bound = match self.attempt_judged(old, change) {
+            Some(attempt) => self.bind(&old.actors, &attempt, Asker::GameMaster)?.1,
             None => self.amended(old, change)?,
         };
         dice.anew = anew;
-        self.play_again(EntryKind::Amend, &entry, bound, voids, dice).and_then(|new| self.record(new))
+        self.play_again(EntryKind::Amend, &entry, bound, voids, dice)
     }
 
     /// Only the first step of a procedure keeps where its numbers came from.
-    fn with_its_origins(&self, entry: &Entry, bound: BoundCheck) -> Result<BoundCheck> {
+    pub(crate) fn with_its_origins(&self, entry: &Entry, bound: BoundCheck) -> Result<BoundCheck> {
         let mut first = entry.clone();
         while let Some(id) = first.of.filter(|_| first.kind.continues()) {
             first = self.entry(id)?;
@@ -92,9 +109,9 @@ impl Campaign<'_> {
         Ok(BoundCheck { origins: first.check.map(|check| check.bound.origins).unwrap_or_default(), ..bound })
     }
 
-    fn amended(&self, old: &BoundCheck, change: &Phrase) -> Result<BoundCheck> {
+    pub(crate) fn amended(&self, old: &BoundCheck, change: &Phrase) -> Result<BoundCheck> {
         if *change == Phrase::default() {
-            refuse!(MissingInput, "say what changes, as in `+2`, `vs 9` or NAME=VALUE");
+            refuse!(MissingInput, "nothing is changed"; "say what changes, as in `+2`, `vs 9` or NAME=VALUE");
         }
         let (rule, mut with_bonus) = (self.book.rule(old.rule_name())?, change.clone());
         // A modifier adds to the bonus that the check already had.
@@ -107,7 +124,7 @@ impl Campaign<'_> {
         let given = with_bonus.settle(rule, &|name| self.is_name(name))?;
         if let Some(target) = self.groups(&given.targets)?.first() {
             let name = quoted(&target.name);
-            refuse!(BadInput, "an amendment cannot change the target to {name}; `undo` the check and make it anew");
+            refuse!(BadInput, "an amendment cannot change the target to {name}; undo the check and make it anew");
         }
         let mut bound = self.rebind(rule, old, &given.inputs)?;
         bound.origins.retain(|origin| given.to_beat.is_none() || !matches!(origin, Step::ToBeat(..)));
@@ -118,12 +135,14 @@ impl Campaign<'_> {
     /// Spends the book's re-roll on a check. It takes the check's place, so it is not a second attempt.
     pub fn reroll(&mut self, id: Option<u64>, kind: Option<&str>, dice: &mut ReplayDice) -> Result<Logged> {
         let Some((name, usual)) = &self.sheet.reroll else {
-            refuse!(BadInput, "{} has no re-roll; to throw again, `undo` the check and make it anew", self.book.title())
+            refuse!(BadInput, "{} has no re-roll; to throw again, undo the check and make it anew", self.book.title())
         };
         let (entry, check) = self.standing_check(id, "re-roll")?;
         let rule = self.book.rule(check.bound.rule_name())?;
         if rule.input(name).is_none() || check.bound.unjudged.is_some() {
-            refuse!(Forbidden, "{} cannot be re-rolled", entry.title());
+            let until = if check.bound.unjudged.is_some() { " until the game master has judged it" } else { "" };
+            let cause = format!("{} cannot be re-rolled{until}", entry.title());
+            return Err(Error::new(ErrorKind::Forbidden, cause).open_if(true));
         }
         let value =
             kind.map_or(usual.clone(), |kind| Value::from(kind.strip_prefix(&format!("{name}=")).unwrap_or(kind)));
@@ -132,11 +151,8 @@ impl Campaign<'_> {
         let new = self.play_again(EntryKind::Reroll, &entry, bound, voids, dice)?;
         let throws = |check: &CheckRecord| check.explanation.throws().count();
         if entry.kind == EntryKind::Reroll || new.check.as_ref().is_none_or(|new| throws(new) <= throws(&check)) {
-            let id = entry.id;
-            refuse!(
-                Forbidden,
-                "entry {id} gives nothing to re-roll: it was not lost, or it has been re-rolled already"
-            );
+            let cause = "that check gives nothing to re-roll: it was not lost, or it has been re-rolled already";
+            return Err(Error::new(ErrorKind::Forbidden, cause).open_if(true));
         }
         self.record(new)
     }
@@ -153,7 +169,7 @@ impl Campaign<'_> {
         entry.reads.iter().filter(|key| **key != Key::Clock).for_each(|key| self.depend_on(key));
         // The request that it answered stays answered.
         for Changed(key, _, after) in
-            earlier.changes.into_iter().filter(|change| matches!(change.0, Key::Asked(_) | Key::Shared(_)))
+            earlier.changes.into_iter().filter(|change| matches!(change.0, Key::Asked(..) | Key::Shared(_)))
         {
             self.put_or_clear(key, after)?;
         }
@@ -167,7 +183,7 @@ impl Campaign<'_> {
                 let label = quoted(&self.label(key)?);
                 refuse!(
                     BadInput,
-                    "{label} has changed since entry {}, an earlier step; `undo` this step instead",
+                    "{label} has changed since entry {}, an earlier step; undo this step instead",
                     step.id
                 );
             }

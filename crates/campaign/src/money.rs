@@ -19,6 +19,8 @@ use crate::{Campaign, Family, Logged, Who};
 pub struct OpenOffer {
     /// Whose check it was.
     pub of: Character,
+    /// The check's.
+    pub entry: u64,
     /// Such as "Ana pays Grum 180 silver".
     pub text: String,
 }
@@ -72,15 +74,18 @@ impl Campaign<'_> {
         let mut open = Vec::new();
         for (actor, offer) in self.offers()?.iter().filter(|(_, offer)| !offer.payments.is_empty()) {
             let text = self.payments_in_words(&offer.payments, self.sheet.purse.as_deref().unwrap_or_default())?;
-            open.extend(self.peek(&Key::Character(*actor))?.map(|of| OpenOffer { of, text }));
+            open.extend(self.peek(&Key::Character(*actor))?.map(|of| OpenOffer { of, entry: offer.entry, text }));
         }
         Ok(open)
     }
 
     /// Pays the latest offer, or this character's, between the purses that are kept.
-    pub fn settle(&mut self, who: Option<&Who>, force: bool) -> Result<Logged> {
+    pub fn settle(&mut self, who: Option<&Who>, entry: Option<u64>, force: bool) -> Result<Logged> {
         let actor = who.map(|who| self.one(who)).transpose()?;
-        let latest = self.offers()?.into_iter().rfind(|(id, _)| actor.as_ref().is_none_or(|actor| actor.id == *id));
+        let is_meant = |(id, offer): &(u32, Offer)| {
+            actor.as_ref().is_none_or(|actor| actor.id == *id) && entry.is_none_or(|entry| entry == offer.entry)
+        };
+        let latest = self.offers()?.into_iter().rfind(is_meant);
         let Some((actor, offer)) = latest.filter(|(_, offer)| !offer.payments.is_empty()) else {
             let others = self.open_offers()?.into_iter().map(|open| format!("`settle {}`", as_typed(&open.of.name)));
             let hint = match listed(others, "or") {
@@ -89,7 +94,7 @@ impl Campaign<'_> {
                 }
                 others => format!("for an earlier offer, type {others}"),
             };
-            return Err(Error::new(ErrorKind::BadInput, "nothing is left to settle").with_hint(hint));
+            return Err(Error::new(ErrorKind::BadInput, "nothing is left to settle").with_typed_hint(hint));
         };
         let purse = self.purse()?.clone();
         self.depend_on(&Key::Clock);

@@ -16,6 +16,13 @@ fn kind_of_note(secret: bool) -> &'static str {
 
 impl Campaign<'_> {
     pub fn note(&mut self, text: &str, on: Option<&Who>, secret: bool) -> Result<Logged> {
+        let (line, characters) = self.keep_note(text, on, secret)?;
+        let told = (!secret).then(|| Telling::new(Tells::Note));
+        self.record(Entry { told, ..self.draft(EntryKind::Note, vec![line], characters)? })
+    }
+
+    /// Gives its line for the next entry, and whom it is on.
+    pub(crate) fn keep_note(&mut self, text: &str, on: Option<&Who>, secret: bool) -> Result<(String, Vec<u32>)> {
         let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
         if !(1..=limits::NOTE_LETTERS).contains(&text.chars().count()) || !text.chars().all(is_plain) {
             refuse!(BadInput, "a note has 1 to {} letters, and no control characters", limits::NOTE_LETTERS);
@@ -29,8 +36,7 @@ impl Campaign<'_> {
             characters = key.characters();
             self.put(key, fact)?;
         }
-        let told = (!secret).then(|| Telling::new(Tells::Note));
-        self.record(Entry { told, ..self.draft(EntryKind::Note, vec![line], characters)? })
+        Ok((line, characters))
     }
 
     fn note_in_words(&self, about: &Part, note: &Fact) -> Result<String> {
@@ -64,7 +70,7 @@ impl Campaign<'_> {
         }
         notes.sort_by_key(|note| note.0);
         match &notes[..] {
-            [] => refuse!(UnknownName, "there is no such note; `show --memories` lists them"),
+            [] => refuse!(UnknownName, "there is no such note"; "`show --memories` lists them"),
             [(_, only)] => Ok(only.clone()),
             several => {
                 let numbers = some_of(&Vec::from_iter(several.iter().map(|note| note.0.to_string())), 10, "or");

@@ -146,8 +146,8 @@ impl<'a> Campaign<'a> {
                 }
                 _ => refuse!(
                     BadInput,
-                    "there is nothing to forget of {}; `show` lists what is remembered",
-                    quoted(&label)
+                    "there is nothing to forget of {}", quoted(&label);
+                    "`show` lists what is remembered"
                 ),
             });
         }

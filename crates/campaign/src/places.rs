@@ -61,15 +61,16 @@ impl<'a> Campaign<'a> {
         }
         let by_subject = self.sheet.fields.iter().filter(|field| field.1.per_subject);
         let own = listed(by_subject.map(|field| format!("{}.{}", field.0, subject.as_ref().unwrap_or(&name))), "or");
+        let error = Error::new(ErrorKind::UnknownName, format!("a sheet has no field {}", quoted(typed)));
         let hint = match nearest(&name, self.places()).filter(|_| subject.is_none()) {
-            Some(near) => format!("did you mean `{near}`?"),
+            Some(near) => return Err(error.with_hint(format!("did you mean `{near}`?"))),
             None if self.sheet.fields.values().filter(|field| field.per_subject).count() > FEW => {
                 "`show --fields` lists them, and those that end in .SUBJECT take a name of your own".to_owned()
             }
             None if own.is_empty() => "`show --fields` lists them".to_owned(),
             None => format!("`show --fields` lists them, and one of your own is written as {own}"),
         };
-        Err(Error::new(ErrorKind::UnknownName, format!("a sheet has no field {}", quoted(typed))).with_hint(hint))
+        Err(error.with_typed_hint(hint))
     }
 
     /// Sets a place. One that has this value already keeps its timed changes.

@@ -12,6 +12,10 @@ impl Campaign<'_> {
         self.family(Family::Paused)?.into_iter().map(|(_, entry)| self.entry(entry)).collect()
     }
 
+    pub(crate) fn paused_steps(&self) -> Result<Vec<Logged>> {
+        self.paused()?.into_iter().map(|entry| self.logged(entry, false)).collect()
+    }
+
     /// Takes a paused procedure one step on, or with `whole` to its end.
     pub fn again(&mut self, who: Option<&Who>, whole: bool, dice: &mut ReplayDice) -> Result<Vec<Logged>> {
         self.go_on(EntryKind::Again, who, whole, dice)
@@ -19,6 +23,14 @@ impl Campaign<'_> {
 
     pub fn stop(&mut self, who: Option<&Who>, dice: &mut ReplayDice) -> Result<Vec<Logged>> {
         self.go_on(EntryKind::Stop, who, false, dice)
+    }
+
+    /// Refuses to go on from a step that is no longer where any procedure waits.
+    pub fn refuse_unless_waiting_at(&self, entry: Option<u64>) -> Result<()> {
+        if entry.is_some() && !self.family::<u64>(Family::Paused)?.iter().any(|own| Some(own.1) == entry) {
+            refuse!(BadInput, "that procedure has gone on or ended meanwhile, so nothing was done");
+        }
+        Ok(())
     }
 
     /// Ends every paused procedure as `stop` would, since its encounter is over.

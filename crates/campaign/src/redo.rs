@@ -4,13 +4,13 @@ use std::collections::HashSet;
 
 use rollbook_engine::{Result, refuse};
 
-use crate::stored::{Changed, Entry, EntryKind, Key, Revealed, Telling};
+use crate::stored::{Changed, Entry, EntryKind, Key, Telling};
 use crate::{Campaign, Logged};
 
 impl Campaign<'_> {
     /// The latest undo that stands, if nothing has been done since but undoing and redoing. Only then is the campaign
     /// as that undo left it.
-    fn last_undo(&self) -> Result<Entry> {
+    pub(crate) fn last_undo(&self) -> Result<Entry> {
         let (mut id, mut redone) = (self.ledger.last_entry()?, HashSet::new());
         loop {
             let entry = self.entry(id)?;
@@ -43,8 +43,7 @@ impl Campaign<'_> {
             self.put_or_clear(key, before)?;
         }
         // Players hear it again as fully as they last knew it.
-        let revealed = self.peek::<Revealed>(&Key::Revealed(entry.id))?.unwrap_or_default();
-        let known = revealed.told.last().copied().or(entry.told.as_ref().map(|told| told.number));
+        let known = self.last_told_as(&entry)?;
         let voids =
             undo.told.iter().map(|told| told.number).chain(entry.told.iter().flat_map(|told| told.voids.clone()));
         let tells = known.map(|number| self.tell_again(number)).transpose()?;

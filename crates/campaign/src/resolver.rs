@@ -227,7 +227,7 @@ impl Campaign<'_> {
         let pieces: Vec<Value> = match (given, given.as_str()) {
             (_, Some(text)) if text.trim().is_empty() => return Ok(given.clone()),
             (_, Some(name)) if self.is_name(name)? => vec![given.clone()],
-            (_, Some(text)) => text.split(',').map(|piece| piece.trim().into()).collect(),
+            (_, Some(text)) => self.parted(text)?.into_iter().map(Value::from).collect(),
             (Value::List(entries), _) => entries.to_vec(),
             _ => vec![given.clone()],
         };

@@ -1,10 +1,11 @@
 //! The campaign's book and settings.
 
 use rollbook_engine::value::exact::Exact;
-use rollbook_engine::wording::{quoted, same_name, suggestion};
+use rollbook_engine::wording::{is_plain, quoted, same_name, suggestion};
 use rollbook_engine::{Book, Error, ErrorKind, Library, Named, Result, Value, refuse};
 
 use crate::campaign::opened;
+use crate::sheets::NAME_LETTERS;
 use crate::stored::{CampaignBooks, EntryKind, Key};
 use crate::{Campaign, Ledger, Logged, damaged};
 
@@ -64,6 +65,20 @@ impl Campaign<'_> {
             vec![format!("From here on the campaign plays by {} ({})", book.title(), book.id())],
             vec![],
         )
+    }
+
+    /// Its own name, or else its game's.
+    pub fn title(&self) -> Result<String> {
+        Ok(self.peek(&Key::Title)?.unwrap_or_else(|| self.book.title().to_owned()))
+    }
+
+    pub fn name(&mut self, title: &str) -> Result<Logged> {
+        let title = title.trim();
+        if !(1..=NAME_LETTERS).contains(&title.chars().count()) || !title.chars().all(is_plain) {
+            refuse!(BadInput, "a campaign's name has 1 to {NAME_LETTERS} letters, and no control characters");
+        }
+        self.put(Key::Title, title.to_owned())?;
+        self.record_lines(EntryKind::Rename, vec![format!("The campaign is now called {title}")], vec![])
     }
 
     pub fn set_settings(&mut self, settings: &Named<Value>) -> Result<Logged> {

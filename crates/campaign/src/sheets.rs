@@ -3,17 +3,17 @@
 use rollbook_engine::program::Input;
 use rollbook_engine::value::exact::from_printed;
 use rollbook_engine::value::{Operator, negate};
-use rollbook_engine::wording::{is_plain, named_value, quoted, signed_number};
+use rollbook_engine::wording::{is_plain, quoted, signed_number};
 use rollbook_engine::{Kind, Named, Result, Value, refuse};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::characters::PARTY;
 use crate::memory::Audience;
 use crate::reader::{Reader, Version};
-use crate::stored::{Change, Character, Edit, EntryKind, Fact, Key};
+use crate::stored::{Change, Character, Edit, EntryKind, Key};
 use crate::{Campaign, Logged, Who, matched};
 
-const NAME_LETTERS: usize = 100;
+pub(crate) const NAME_LETTERS: usize = 100;
 /// Words that commands give a meaning of their own.
 const RESERVED: [&str; 3] = [PARTY, "campaign", "vs"];
 
@@ -37,42 +37,15 @@ pub(crate) fn checked_name(typed: &str) -> Result<String> {
 }
 
 impl Campaign<'_> {
-    pub fn add(&mut self, name: &str, npc: bool, fields: &Named<Value>) -> Result<Logged> {
-        let id = self.ledger.last_character()? + 1;
-        let character = self.enrol(id, name, npc)?;
-        let filled = self.fill(id, fields)?;
-        self.record_lines(EntryKind::Add, self.joining(&[character], &filled)?, vec![id])
-    }
-
-    /// What an entry says of newcomers whose sheets are alike. `filled` holds the keys of one of those.
-    pub(crate) fn joining(&self, newcomers: &[Character], filled: &[Key]) -> Result<Vec<String>> {
-        let news = match newcomers {
-            [only] => format!("{} joins {}", only.name, if only.npc { "as an NPC" } else { "the party" }),
-            [first, ..] => {
-                format!("{} characters join {}", newcomers.len(), if first.npc { "as NPCs" } else { "the party" })
-            }
-            [] => return Ok(vec![]),
-        };
-        let (mut given, mut remarks) = (Vec::new(), Vec::new());
-        for key in filled {
-            if let (Key::Field(_, name) | Key::Memory(name, _), Some(declared)) = (key, self.declared(key)?) {
-                let value = self.peek::<Fact>(key)?.unwrap_or_default().current(&declared, None);
-                given.push(named_value(name, &self.with_names(value)?));
-                remarks.extend(self.what_it_lacks(key)?);
-            }
-        }
-        Ok([news].into_iter().chain((!given.is_empty()).then(|| given.join(", "))).chain(remarks).collect())
-    }
-
     /// Takes a name for a character.
     pub fn enrol(&mut self, id: u32, name: &str, npc: bool) -> Result<Character> {
         let (name, key) = (checked_name(name)?, matched(name));
         if let Some(other) = self.character_named(&name)?.filter(|other| other.id != id) {
             let other = quoted(&other.name);
-            refuse!(BadInput, "there is already someone called {other}; choose another name, or use `set`");
+            refuse!(BadInput, "there is already someone called {other}"; "choose another name, or use `set`");
         }
         if self.is_group(&name)? {
-            refuse!(BadInput, "{} is a group's name; choose another, or add to it with `--count 1`", quoted(&name));
+            refuse!(BadInput, "{} is a group's name", quoted(&name); "choose another, or add to it with `--count 1`");
         }
         let character = Character { id, name, npc };
         self.put(Key::Name(key), id)?;

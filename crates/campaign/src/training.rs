@@ -11,7 +11,7 @@ impl Campaign<'_> {
     /// The check that raises a skill by the book's rule for advancement.
     pub fn training(&self, who: &Who, attempt: &Attempt) -> Result<Attempt> {
         let Some(rule) = &self.sheet.train else {
-            refuse!(BadInput, "{} has no rule for training; change a rank with `set`", self.book.title())
+            refuse!(BadInput, "{} has no rule for training", self.book.title(); "change a rank with `set`")
         };
         let actor = self.group(who)?.remove(0);
         let field = self.with_its_subject(&actor, self.field_of_skill(&actor, &attempt.skill)?, attempt)?;

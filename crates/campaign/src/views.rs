@@ -13,16 +13,20 @@ use crate::stored::{Character, Fact, Key};
 use crate::{AskedRoll, Campaign, Family, GroupView, Logged, OpenOffer};
 
 /// How many timers an overview lists, and how many other memories.
-const LISTED: usize = 40;
+pub(crate) const LISTED: usize = 40;
 
 #[derive(Debug, Serialize)]
 pub struct Overview {
     pub book: String,
     pub title: String,
+    /// The campaign's own, or else the book's title.
+    pub name: String,
     pub clock: String,
     pub settings: Named<Value>,
     pub characters: Vec<Character>,
     pub groups: Vec<GroupView>,
+    /// The NPCs in the scene.
+    pub here: Vec<String>,
     pub paused: Vec<Logged>,
     /// The rolls that players have yet to make.
     pub asked: Vec<AskedRoll>,
@@ -78,6 +82,8 @@ pub struct Fields {
     pub settings: Vec<InputDescription>,
     /// The field that holds money.
     pub purse: Option<SmolStr>,
+    /// The one number that is enough for an NPC.
+    pub npc: Option<SmolStr>,
     /// Whether the game has a rule for training.
     pub trains: bool,
     /// Whether it has a re-roll to spend.
@@ -133,6 +139,7 @@ impl Campaign<'_> {
             memories: self.sheet.memories.values().map(memory).collect(),
             settings: self.sheet.settings.iter().map(Input::describe).collect(),
             purse: self.sheet.purse.clone(),
+            npc: self.sheet.npc.clone(),
             trains: self.sheet.train.is_some(),
             rerolls: self.sheet.reroll.is_some(),
         }
@@ -149,14 +156,16 @@ impl Campaign<'_> {
         Ok(Overview {
             book: self.book.id().to_owned(),
             title: self.book.title().to_owned(),
+            name: self.title()?,
             clock: self.clock()?.to_string(),
             settings: Named(self.sheet.settings.iter().map(setting).collect::<Result<_>>()?),
             characters: self.characters()?,
             groups: self.named_groups()?,
-            paused: self.paused()?.into_iter().map(|entry| self.logged(entry, false)).collect::<Result<_>>()?,
+            here: self.scene()?.companies.into_iter().map(|company| company.name).collect(),
+            paused: self.paused_steps()?,
             asked: self.asked()?,
             offers: self.open_offers()?,
-            conditions: self.conditions()?,
+            conditions: self.conditions()?.into_iter().map(|(_, line)| line).collect(),
             coming: self.coming(None, Version::Truth)?,
             timers: self.remembered(all_opened(timers)?, false)?,
             lasting: self.remembered(all_opened(lasting)?, false)?,
@@ -220,7 +229,7 @@ impl Campaign<'_> {
     }
 
     /// The memories among these facts and the fields that the clock will change, and then the notes, oldest first.
-    fn remembered(&self, mut facts: Vec<(Key, Fact)>, as_known: bool) -> Result<Vec<Remembered>> {
+    pub(crate) fn remembered(&self, mut facts: Vec<(Key, Fact)>, as_known: bool) -> Result<Vec<Remembered>> {
         facts.sort_by_key(|(key, _)| if let Key::Note(_, entry) = key { *entry } else { 0 });
         let mut remembered = Vec::new();
         for (key, fact) in facts {

@@ -82,7 +82,8 @@ impl<'a> Campaign<'a> {
             };
             for piece in pieces {
                 let is_number = matches!(&piece, Who::Typed(text) if signed_number(text).is_some());
-                let named = if is_number || as_known { None } else { self.group(&piece).ok() };
+                let is_guess = as_known && matches!(piece, Who::Typed(_));
+                let named = if is_number || is_guess { None } else { self.group(&piece).ok() };
                 match named {
                     Some(members) => targets.extend(ids(&members)),
                     None => to_beat.extend(Some(piece.to_string()).filter(|text| !text.is_empty())),
@@ -169,7 +170,7 @@ impl<'a> Campaign<'a> {
         Ok(None)
     }
 
-    fn uses_of(&self, skill: &str) -> impl Iterator<Item = &'a str> {
+    pub(crate) fn uses_of(&self, skill: &str) -> impl Iterator<Item = &'a str> {
         self.book.rule_names().filter(move |name| name.split_once('.').is_some_and(|(own, _)| own == skill))
     }
 

@@ -1,6 +1,6 @@
 // Starting, opening and restoring campaigns.
 
-import { complain, on, post, upload } from "./common.js";
+import { complain, filled, on, post, upload } from "./common.js";
 import { goTo, pageAddress } from "./link.js";
 
 let isBusy = false;
@@ -21,13 +21,16 @@ async function once(act, next) {
   goTo(pageAddress(next));
 }
 
-on("click", "[data-do]", (button) =>
-  once(() => post("command", JSON.parse(button.dataset.do ?? "")), button.dataset.next ?? ""),
-);
+/** @param {HTMLElement} control A button or a form. */
+const act = (control) =>
+  once(() => post("command", filled(control.dataset.do ?? "", control)), control.dataset.next ?? "");
+
+on("click", "button[data-do]", act);
+on("submit", "form[data-do]", act);
 
 on("change", "#restore", (input) => {
   const [file] = /** @type {HTMLInputElement} */ (input).files ?? [];
-  complain("restoring it; a long campaign takes a minute");
+  complain("Restoring it. A long campaign takes a minute.");
   return once(() => upload(file, { beside: "true" }), "");
 });
 

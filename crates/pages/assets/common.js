@@ -2,7 +2,8 @@
 
 import { call, goTo, pageAddress } from "./link.js";
 
-const PATIENCE_MS = 20_000;
+const PATIENCE_MS = 12_000;
+const READING_MS = 5000;
 
 /**
  * @template {Element} T
@@ -33,7 +34,7 @@ export function on(event, selector, act) {
       await act(element, heard);
     } catch (fault) {
       if (fault instanceof Refusal && fault.notice) notify(fault.notice);
-      else complain(fault instanceof Refusal ? fault.message : "the table cannot be reached just now");
+      else complain(wordsOf(fault));
     }
   };
   document.addEventListener(event, listener, { capture: event === "toggle" });
@@ -54,37 +55,71 @@ on("click", "[data-download]", async (button) => {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 });
 
+/**
+ * Puts a value at a JSON pointer, and makes the objects and lists on the way there.
+ * @param {any} within
+ * @param {string[]} path
+ * @param {unknown} value
+ */
+function put(within, [key, ...rest], value) {
+  if (rest.length) put((within[key] ??= rest[0] === "0" ? [] : {}), rest, value);
+  else within[key] = value;
+}
+
+/**
+ * A message, with a form's fields put into its request. Each is named by its JSON pointer, and those of one name are
+ * joined. The pointer `/` gives JSON for the request itself.
+ * @param {string} json
+ * @param {HTMLElement} form
+ * @param {HTMLButtonElement} [pressed] If it has a name, its value takes the place of that field's.
+ */
+export function filled(json, form, pressed) {
+  const [message, values] = [JSON.parse(json), new Map()];
+  for (const field of /** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll("[name]:not(button)"))) {
+    if (field.type === "checkbox") values.set(field.name, field.checked);
+    else if (field.type !== "radio" || field.checked)
+      values.set(field.name, (values.get(field.name) ?? "") + field.value.trim());
+  }
+  if (pressed?.name) values.set(pressed.name, pressed.value);
+  for (const [name, value] of values) {
+    const path = name.split("/").map((/** @type {string} */ key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
+    if (name === "/") Object.assign(message.request, JSON.parse(value));
+    else if (value) put(message.request, path.slice(1), value);
+  }
+  return message;
+}
+
 /** The server's own "no", as opposed to a lost connection. */
 export class Refusal extends Error {
   /** The same as a piece of page, with its mends as buttons. */
   notice = "";
 }
 
-/**
- * @param {string} tag
- * @param {string} text Backticks mark what is typed.
- * @param {string} [className]
- */
-export function prose(tag, text, className = "") {
-  const made = Object.assign(document.createElement(tag), { className });
-  const code = (/** @type {string} */ piece) => Object.assign(document.createElement("code"), { textContent: piece });
-  made.append(...text.split("`").map((piece, place) => (place % 2 ? code(piece) : piece)));
-  return made;
-}
+/** @param {unknown} fault */
+export const wordsOf = (fault) =>
+  fault instanceof Refusal ? fault.message : "The table cannot be reached just now, so nothing was done.";
 
 /** @param {string} message An empty one clears the notice. */
 export function complain(message) {
-  const sentence = `${message.slice(0, 1).toUpperCase()}${message.slice(1)}`;
-  notify(message ? prose("p", sentence, "complaint").outerHTML : "");
+  const complaint = Object.assign(document.createElement("p"), { className: "complaint", textContent: message });
+  notify(message && complaint.outerHTML);
 }
 
-/** @param {string} html An answer or a refusal. */
+let noticedAt = 0;
+
+/** @param {string} html An answer or a refusal. It stands in the open dialog, if there is one. */
 export function notify(html) {
-  const notice = document.querySelector("#notice");
-  if (!notice) return;
-  notice.innerHTML = html;
+  const shown = document.querySelector("dialog[open] .notice") ?? document.querySelector("#notice");
+  for (const notice of document.querySelectorAll(".notice")) notice.innerHTML = notice === shown ? html : "";
+  noticedAt = Date.now();
   // On a narrow screen, the button that was pressed may be far from here.
-  if (html) notice.scrollIntoView({ block: "nearest" });
+  if (html) shown?.scrollIntoView({ block: "nearest" });
+}
+
+/** Takes a complaint away once it has been read, since its cause may be gone. */
+export function outdateComplaint() {
+  const complaint = document.querySelector(".notice > .complaint");
+  setTimeout(() => complaint?.matches(":focus-within") || complaint?.remove(), noticedAt + READING_MS - Date.now());
 }
 
 /**
@@ -99,7 +134,8 @@ export async function ask(path, options) {
   if (response.status > 500) throw new Error("a proxy could not reach the table");
   const refusal = await response.json().catch(() => null);
   const message = refusal?.error?.message ?? "the table refused that";
-  throw Object.assign(new Refusal(message), { notice: refusal?.notice ?? "" });
+  const sentence = `${message.slice(0, 1).toUpperCase()}${message.slice(1)}`;
+  throw Object.assign(new Refusal(sentence), { notice: refusal?.notice ?? "" });
 }
 
 /**
@@ -107,7 +143,7 @@ export async function ask(path, options) {
  * @param {unknown} body
  */
 export async function post(path, body) {
-  return (await ask(`/api/${path}`, { method: "POST", body: JSON.stringify(body) })).json();
+  return (await ask(`/api/${path}?html`, { method: "POST", body: JSON.stringify(body) })).json();
 }
 
 /**
@@ -116,52 +152,28 @@ export async function post(path, body) {
  * @param {Record<string, string>} choices
  */
 export function upload(file, choices) {
-  const query = new URLSearchParams({ name: file.name, ...choices });
+  const query = new URLSearchParams({ name: file.name, html: "", ...choices });
   return ask(`/api/import?${query}`, { method: "POST", body: file, signal: null });
-}
-
-/**
- * Replaces a part of the page with the server's HTML. Unfolded sections, the focus and what is being typed stay.
- * @param {Element} part
- * @param {string} html
- */
-export function swap(part, html) {
-  const folds = () => [...part.querySelectorAll("details")].filter((fold) => fold.dataset.fold);
-  const open = new Set(folds().flatMap((fold) => (fold.open ? [fold.dataset.fold] : [])));
-  const focused = part.contains(document.activeElement) ? document.activeElement : null;
-  const marks = ["id", "data-field", "data-pick", "data-part", "data-send", "name"].flatMap((name) => {
-    const mark = focused?.getAttribute(name);
-    return mark ? [`[${name}="${CSS.escape(mark)}"]`] : [];
-  });
-  part.innerHTML = html;
-  for (const fold of folds()) fold.open ||= open.has(fold.dataset.fold);
-  const again = marks.length ? part.querySelector(marks.join("")) : null;
-  if (!(again instanceof HTMLElement)) return;
-  if (
-    again instanceof HTMLInputElement &&
-    focused instanceof HTMLInputElement &&
-    focused.value !== focused.defaultValue
-  ) {
-    again.value = focused.value;
-  }
-  again.focus({ preventScroll: true });
 }
 
 /**
  * Runs `task` one at a time. Calls that come while it runs are answered by one more run.
  * @param {() => Promise<unknown>} task
+ * @returns {() => Promise<void>} It settles once no run is left to make.
  */
 export function coalesced(task) {
-  let [running, wanted] = [false, false];
-  return async () => {
-    wanted = true;
-    if (running) return;
-    running = true;
-    while (wanted) {
-      wanted = false;
+  /** @type {Promise<void> | undefined} */
+  let running;
+  let isWanted = false;
+  async function run() {
+    while (isWanted) {
+      isWanted = false;
       await task().catch(() => undefined);
-      await new Promise((rested) => setTimeout(rested, 60));
     }
-    running = false;
+    running = undefined;
+  }
+  return () => {
+    isWanted = true;
+    return (running ??= run());
   };
 }

@@ -29,11 +29,19 @@ export function goTo(address) {
  * @param {string} path
  * @param {RequestInit} [options]
  */
-export function call(path, options) {
+export async function call(path, options) {
   const [address, campaign] = [new URL(path, location.origin), document.body.dataset.campaign];
   if (campaign) address.searchParams.set("campaign", campaign);
-  return fetch(address, { headers: token ? { authorization: `Bearer ${token}` } : {}, ...options });
+  const response = await fetch(address, { headers: token ? { authorization: `Bearer ${token}` } : {}, ...options });
+  lead = Date.parse(response.headers.get("date") ?? "") - Date.now();
+  return response;
 }
+
+/** How far the table's clock is ahead of this one's. */
+let lead = NaN;
+
+/** The table's time in seconds, or NaN until it is known. */
+export const tableTime = () => Math.ceil((Date.now() + lead) / 1000);
 
 /** What this browser keeps between visits. Some keep nothing, and the table works there too. */
 export const kept = {

@@ -34,5 +34,5 @@ pub fn entry_events(reply: &Reply) -> Vec<Event> {
 
 /// The event for a player's own view.
 pub fn view_event(reply: &Reply) -> Option<Event> {
-    if let Reply::Player(PlayerReply::View(view)) = reply { Some(event(0, view, phone::standing(view))) } else { None }
+    if let Reply::Player(PlayerReply::View(view)) = reply { Some(event(0, view, phone::of_view(view))) } else { None }
 }

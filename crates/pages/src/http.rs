@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use maud::Markup;
-use rollbook_app::{Call, Rights, Seat};
+use rollbook_app::{App, Call, Seat};
 use rollbook_engine::wording::quoted;
 use rollbook_engine::{Error, ErrorKind, Refusal, Result};
 use serde::Serialize;
@@ -102,13 +102,21 @@ impl Failure {
     }
 
     /// A seat that may never make the call gets the status 403.
-    pub fn unless_permitted(seat: Seat, call: &Call) -> std::result::Result<(), Self> {
-        seat.permit(call).map_err(|error| Self { status: 403, error })
+    pub fn unless_permitted(app: &App, seat: Seat, call: &Call) -> std::result::Result<(), Self> {
+        let status =
+            |error: &Error| if error.kind() == ErrorKind::Forbidden && error.mends().is_empty() { 403 } else { 400 };
+        app.permit(seat, call).map_err(|error| Self { status: status(&error), error })
     }
 
     /// In the shape that `batch` gives a refusal.
     pub fn json(&self) -> Response {
         Response { status: self.status, ..Response::json(&Refusal::from(&self.error)) }
+    }
+
+    /// The same, with the refusal drawn for a page.
+    pub(crate) fn drawn(&self, notice: Markup) -> Response {
+        let refusal = serde_json::json!({ "error": Refusal::from(&self.error).error, "notice": notice.into_string() });
+        Response { status: self.status, ..Response::json(&refusal) }
     }
 
     /// JSON for a script, and a page for a person who has followed an address.

@@ -5,7 +5,7 @@ use rollbook_app::reply::{ImportPreview, PreviewedColumn};
 use rollbook_engine::wording::counted;
 use rollbook_engine::{Error, Mend};
 
-use crate::layout::{label_of, prose};
+use crate::layout::{dialog_title, label_of, prose};
 use crate::refusal::sentence;
 
 const ENCODINGS: [(&str, &str); 11] = [
@@ -24,13 +24,14 @@ const ENCODINGS: [(&str, &str); 11] = [
 
 pub fn form() -> Markup {
     html! {
-        form #import {
+        (dialog_title("Import characters"))
+        form #import .stack {
             label {
                 "A spreadsheet with a row for each character "
                 input type="file" name="file" accept=".csv,.tsv,.txt,.xlsx,.xlsm,.ods" required;
             }
             label.check { input type="checkbox" name="npc"; " They are NPCs, unless the file says otherwise" }
-            div #import-preview aria-live="polite" {}
+            div #import-preview aria-live="polite" data-kept {}
         }
     }
 }
@@ -68,7 +69,7 @@ pub fn preview(preview: &Result<ImportPreview, Error>, encoding: Option<&str>) -
     html! {
         @match preview {
             Err(fault) if is_garbled(fault) => { (complaint(fault.cause())) (encodings(encoding)) }
-            Err(fault) => (complaint(&fault.to_string())),
+            Err(fault) => (complaint(&fault.for_page())),
             Ok(found) => {
                 @if encoding.is_some() { (encodings(encoding)) }
                 fieldset.columns {

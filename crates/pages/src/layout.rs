@@ -1,5 +1,7 @@
 //! What every page is made of.
 
+use std::fmt::Display;
+
 use maud::{DOCTYPE, Markup, html};
 use rollbook_app::{Message, Request};
 use rollbook_engine::wording::sentence_case;
@@ -24,7 +26,7 @@ pub fn framed(title: &str, layout: Layout, script: Option<&str>, campaign: Optio
     let (class, shared): (_, &[_]) = match layout {
         Layout::Plain => ("plain", &["base", "log", "replies"]),
         Layout::Bare => ("base", &[]),
-        Layout::Screen => ("screen", &["base", "log", "replies", "sheet"]),
+        Layout::Screen => ("screen", &["base", "log", "replies", "sheet", "card", "dialogs"]),
         Layout::Phone => ("phone", &["base", "log", "sheet"]),
     };
     html! {
@@ -46,14 +48,19 @@ pub fn framed(title: &str, layout: Layout, script: Option<&str>, campaign: Optio
     }
 }
 
-pub fn brand() -> Markup {
-    html! { a.brand href="/" { img src="/assets/icon.svg" alt="" width="24" height="24"; "rollbook" } }
+fn logo() -> Markup {
+    html! { img src="/assets/icon.svg" alt="" width="24" height="24"; span { "rollbook" } }
+}
+
+/// On a page of the game master's, the logo leads to another such page, and never away from the link.
+pub fn seated_brand(query: &str) -> Markup {
+    html! { a.brand href={ "?" (query) } data-page aria-label="rollbook" { (logo()) } }
 }
 
 /// A page outside any campaign.
 pub fn plain_page(title: &str, script: Option<&str>, main: Markup) -> Markup {
     let body = html! {
-        header.bar { (brand()) nav aria-label="Pages" { a href="/" { "Rules" } a href="/dice" { "Dice" } } }
+        header.bar { a.brand href="/" { (logo()) } nav aria-label="Pages" { a href="/" { "Rules" } a href="/dice" { "Dice" } } }
         main { (main) }
     };
     frame(title, Layout::Plain, script, body)
@@ -69,10 +76,13 @@ pub fn entrance() -> Markup {
     )
 }
 
-/// Backticks mark what is typed.
+/// Backticks mark what is typed. The name of an input or a field is given as its label has it.
 pub fn prose(text: &str) -> Markup {
+    let is_name = |piece: &str| piece.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
     html! {
-        @for (place, piece) in text.split('`').enumerate() { @if place % 2 == 1 { code { (piece) } } @else { (piece) } }
+        @for (place, piece) in text.split('`').enumerate() {
+            @if place % 2 == 0 { (piece) } @else if is_name(piece) { i { (piece.replace('_', " ")) } } @else { code { (piece) } }
+        }
     }
 }
 
@@ -87,20 +97,47 @@ pub fn button(label: &str, class: &str, request: Request) -> Markup {
     html! { button type="button" class=[class] data-send=(message(request)) { (label) } }
 }
 
-/// Where a lost connection is announced, and where real dice are asked for.
-pub fn offline_and_keypad() -> Markup {
+/// The address of a piece of page, for `data-part` or `data-open`.
+pub fn part(name: &str, query: &[(&str, &dyn Display)]) -> String {
+    let pairs = query.iter().map(|(key, value)| (key, value.to_string()));
+    format!("{name}?{}", form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish())
+}
+
+/// Where a lost connection is announced, where any piece of page can open, and where real dice are asked for.
+pub fn overlays() -> Markup {
     html! {
-        p #offline role="status" hidden { "Reconnecting…" }
+        p #offline role="status" hidden { "No connection to the table. Trying again…" }
+        dialog #dialog aria-labelledby="dialog-title" {
+            form.closing method="dialog" { button.quiet { "Close" } }
+            div.notice role="alert" {}
+            div #opened {}
+        }
         dialog #keypad aria-labelledby="keypad-title" {
-            h2 #keypad-title {}
+            h2 #keypad-title aria-live="polite" {}
             p #keypad-so-far .faint {}
-            form method="dialog" { div #keypad-faces {} button.quiet value="" formnovalidate { "Cancel" } }
+            form #keypad-faces {}
+            form.actions method="dialog" { button #keypad-back type="button" { "Take a face back" } button.quiet { "Cancel" } }
         }
     }
 }
 
+/// The heading by which the open dialog is known.
+pub fn dialog_title(title: &str) -> Markup {
+    html! { h2 #dialog-title { (title) } }
+}
+
 pub fn label_of(name: &str) -> String {
     sentence_case(&name.replace('.', ": "))
+}
+
+/// A value as a label has it.
+pub fn worded(value: &str) -> String {
+    match value {
+        "true" => "Yes".to_owned(),
+        "false" => "No".to_owned(),
+        word if word.starts_with(char::is_lowercase) && !word.contains(char::is_numeric) => sentence_case(word),
+        other => other.to_owned(),
+    }
 }
 
 /// All the values of an input that takes only a few.

@@ -3,15 +3,21 @@
 //! Pages only build typed requests and draw typed replies. Maud escapes all that is spliced in, so names and notes
 //! stay text.
 
+mod campaigns;
+mod card;
 mod chart;
+mod choices;
+mod dice;
 mod events;
 mod help;
 mod http;
+mod icons;
 mod import;
 mod layout;
 mod links;
 mod log;
 mod memories;
+mod newcomer;
 mod odds;
 mod odds_file;
 mod phone;
@@ -21,7 +27,6 @@ mod rules;
 mod screen;
 mod sheet;
 mod skills;
-mod start;
 
 pub use events::{Event, entry_events, view_event};
 pub use http::{Failure, HttpRequest, Query, Response};

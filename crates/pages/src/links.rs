@@ -7,7 +7,7 @@ use rollbook_app::reply::{SeatView, Seats};
 use rollbook_app::{Player, Request};
 use serde_json::json;
 
-use crate::layout::{plain_page, prose};
+use crate::layout::{dialog_title, plain_page, prose};
 
 /// Where players reach the table, such as `http://192.168.1.5:7654`.
 pub struct SharedAddress {
@@ -76,7 +76,7 @@ pub fn invitation(Seats { seats, .. }: &Seats) -> Markup {
                 }
             }
         }
-        div #notice role="alert" {}
+        div #notice .notice role="alert" {}
     };
     plain_page("Take a seat", Some("door"), main)
 }
@@ -84,14 +84,15 @@ pub fn invitation(Seats { seats, .. }: &Seats) -> Markup {
 pub fn all(address: &SharedAddress, Seats { invitation, seats }: &Seats) -> Markup {
     let (base, invitation) = (&address.best, invitation.as_deref().unwrap_or_default());
     html! {
+        (dialog_title("Players"))
         div.links {
             section {
-                h2 { "Invitation" }
+                h3 { "Invitation" }
                 p { "Whoever opens this may take any seat that is offered and free." }
                 (qr(&format!("{base}/t/{invitation}")))
                 @if let Some(warning) = address.reach.warning() { p.complaint { (prose(warning)) } }
                 @if !address.others.is_empty() {
-                    details data-fold="others" {
+                    details  {
                         summary { "If phones cannot open it" }
                         p { "This computer is on other networks too." }
                         @for other in &address.others { (qr(&format!("{other}/t/{invitation}"))) }
@@ -103,13 +104,13 @@ pub fn all(address: &SharedAddress, Seats { invitation, seats }: &Seats) -> Mark
                 }
             }
             section {
-                h2 { "Seats" }
+                h3 { "Seats" }
                 @for seat in seats {
-                    div.seat {
-                        h3 { (seat.name) " " span.tag { @if !seat.free { "taken" } @else if seat.offered { "free" } @else { "not offered" } } }
+                    div.seat data-key=(seat.name) {
+                        h4 { (seat.name) " " span.tag { @if !seat.free { "taken" } @else if seat.offered { "free" } @else { "not offered" } } }
                         @match &seat.taken {
                             None => (free(seat)),
-                            Some(own) => (taken(&seat.name, &format!("{base}/t/{}", own.token), own.player)),
+                            Some(own) => (taken(&format!("{base}/t/{}", own.token), own.player)),
                         }
                     }
                 }
@@ -126,7 +127,7 @@ fn free(SeatView { name, offered, .. }: &SeatView) -> Markup {
     }
 }
 
-fn taken(name: &str, link: &str, Player { character, edits, overrules }: Player) -> Markup {
+fn taken(link: &str, Player { character, edits, overrules }: Player) -> Markup {
     let tick = |label: &str, is_on: bool, [edits, overrules]: [bool; 2]| {
         let change = json!(Request::Allow { name: character.into(), edits, overrules });
         html! { label.check { input type="checkbox" checked[is_on] data-seat=(change); " " (label) } }
@@ -134,7 +135,7 @@ fn taken(name: &str, link: &str, Player { character, edits, overrules }: Player)
     html! {
         (tick("May change their sheet", edits, [!edits, overrules]))
         (tick("May undo, force and give inputs", overrules, [edits, !overrules]))
-        details data-fold=(name) { summary { "Their link" } (qr(link)) }
+        details { summary { "Their link" } (qr(link)) }
         (change("Revoke", Request::Revoke { name: character.into() }))
         p.faint { "Revoking also makes a new invitation, since they have the old one." }
     }

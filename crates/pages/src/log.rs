@@ -1,14 +1,15 @@
 //! Entries and results, as the game master and as players see them.
 
 use maud::{Markup, html};
-use rollbook_app::reply::Explained;
-use rollbook_app::{Phrase, Request};
+use rollbook_app::reply::{Explained, Log};
+use rollbook_app::{Phrase, Pick, Request};
 use rollbook_campaign::{EntryKind, Logged, LoggedCheck, Told, Visibility};
 use rollbook_engine::report::percent;
 use rollbook_engine::{Explanation, Headline, Roll, Step, Value};
 use serde_json::json;
 
-use crate::layout::{button, message, prose};
+use crate::dice;
+use crate::layout::{button, message, part, prose};
 
 /// How many lines of a long entry, such as an import, are shown.
 const LINES: usize = 13;
@@ -27,6 +28,9 @@ fn steps(explanation: &Explanation) -> Markup {
 
 /// An outcome stands out from the consequences after it. Whole sentences are too long for that.
 fn result(explanation: &Explanation) -> Markup {
+    let mut explanation = explanation.clone();
+    // The card offers a skill's uses as buttons.
+    explanation.steps.retain(|step| !matches!(step, Step::Suggestion(_)));
     let (headline, rest) = explanation.result_in_two();
     let is_outcome = matches!(explanation.headline, Headline::Outcome(_));
     html! { span.result { @if is_outcome { b { (prose(headline)) } } @else { (prose(headline)) } (prose(&rest)) } }
@@ -55,6 +59,7 @@ fn head<'t>(total: &Value, explanation: &Explanation, tags: impl Iterator<Item =
             span.head {
                 span.title { (explanation.title) @for tag in tags { " " span.tag { (tag) } } }
                 (result(explanation))
+                (dice::of_check(explanation))
             }
         }
     }
@@ -68,22 +73,40 @@ fn level(outcome: &str, explanation: &Explanation) -> Option<String> {
 }
 
 /// `voids` are the entries that this one takes back, or with false brings back.
-fn item(number: u64, tone: &str, undone: bool, voids: &[(u64, bool)], by: &[String], body: Markup) -> Markup {
-    let (voids, by) = ((!voids.is_empty()).then(|| json!(voids)), (!by.is_empty()).then(|| json!(by)));
-    html! { li.entry.(tone).undone[undone] id={ "e" (number) } data-voids=[voids] data-by=[by] { (body) } }
+fn item(id: String, tone: &str, undone: bool, voids: &[(u64, bool)], body: Markup) -> Markup {
+    let voids = (!voids.is_empty()).then(|| json!(voids));
+    html! { li.entry.(tone).undone[undone] id=(id) data-voids=[voids] { (body) } }
 }
 
-/// An entry as the game master sees it.
-pub fn entry(entry: &Logged) -> Markup {
+fn entry_as(id: String, entry: &Logged) -> Markup {
     let (tone, body) = match &entry.check {
         Some(check) => (tone(check.answer.success), html! { (details(check, entry.kind)) (actions(entry, check)) }),
         None => ("note", note(entry)),
     };
-    item(entry.entry, tone, entry.undone, &entry.voids, &[], body)
+    item(id, tone, entry.undone, &entry.voids, body)
 }
 
-pub fn newest_first(entries: &[Logged]) -> Markup {
-    html! { @for logged in entries.iter().rev() { (entry(logged)) } }
+/// An entry as the game master sees it.
+pub fn entry(entry: &Logged) -> Markup {
+    entry_as(format!("e{}", entry.entry), entry)
+}
+
+/// Entries newest first, and a button that gives way to those before them. What a search finds stands beside the log,
+/// so it has ids of its own.
+pub fn newest_first(Log { entries, next }: &Log, is_found: bool) -> Markup {
+    html! {
+        @for entry in entries.iter().rev() { (entry_as(format!("{}{}", if is_found { "f" } else { "e" }, entry.entry), entry)) }
+        @if let Some(Request::SearchLog { words, who, before: Some(before) }) = next {
+            @let who = who.as_ref().map_or(String::new(), ToString::to_string);
+            li.earlier {
+                button.quiet type="button" data-more=(part("log", &[("words", words), ("who", &who), ("before", before)])) {
+                    @if is_found { "Search further back" } @else { "Earlier entries" }
+                }
+            }
+        } @else if is_found && entries.is_empty() {
+            li.faint { "No entry before this has that." }
+        }
+    }
 }
 
 fn details(check: &LoggedCheck, kind: EntryKind) -> Markup {
@@ -101,7 +124,7 @@ fn details(check: &LoggedCheck, kind: EntryKind) -> Markup {
         details {
             (head(&check.answer.total, &check.explanation, tags))
             (steps(&check.explanation))
-            @for line in &check.kept { p.kept { (line) } }
+            @for line in &check.kept { p.kept { (prose(line)) } }
         }
     }
 }
@@ -111,17 +134,18 @@ fn actions(logged: &Logged, check: &LoggedCheck) -> Markup {
     html! {
         div.actions {
             span.number { "#" (number) }
+            @let on_card = json!(Pick::Amend { value: number });
             @if check.unjudged {
                 form.judge data-send=(message(Request::Amend { entry, with: Phrase::default(), anew: false })) {
                     label {
                         "Against "
-                        input name="/with/against/0" size="16" placeholder="name or number" list="names"
-                            autocomplete="off";
+                        input name="/with/against/0" size="14" placeholder="name or number" list="names" autocomplete="off";
                     }
                     button.main { "Judge" }
                 }
+                button.quiet type="button" data-pick=(on_card) { "Judge on the card" }
             } @else {
-                @if check.can_amend { button.quiet type="button" data-line={ "amend " (number) " " } { "Amend" } }
+                @if check.can_amend { button.quiet type="button" data-pick=(on_card) { "Amend" } }
                 @if check.can_reroll { (button("Re-roll", "quiet", Request::Reroll { entry, kind: None })) }
                 (button(if check.secret { "Reveal" } else { "Show numbers" }, "quiet", Request::Reveal { entry }))
             }
@@ -141,7 +165,6 @@ fn note(entry: &Logged) -> Markup {
         div.actions {
             span.number { "#" (entry.entry) }
             @if entry.kind.can_be_undone() { (button("Undo", "quiet", Request::Undo { entry: Some(entry.entry) })) }
-            @if entry.kind == EntryKind::Undo { (button("Redo", "quiet redo", Request::Redo { entry: Some(entry.entry) })) }
         }
     }
 }
@@ -164,10 +187,14 @@ pub fn in_brief(entries: &[Logged]) -> Markup {
 
 /// An entry as players see it.
 pub fn told(told: &Told, void: bool) -> Markup {
+    told_as(format!("e{}", told.number), told, void)
+}
+
+pub fn told_as(id: String, told: &Told, void: bool) -> Markup {
     let (tone, body) = match &told.explanation {
         None => (
             "note",
-            html! { div.said { (told.title) @for step in &told.steps { p.kept { (step) } } b { (told.result) } } },
+            html! { div.said { (told.title) @for step in &told.steps { p.kept { (step) } } " " b { (told.result) } } },
         ),
         Some(explanation) => {
             let level = told.outcome.as_ref().and_then(|outcome| level(outcome, explanation));
@@ -176,7 +203,7 @@ pub fn told(told: &Told, void: bool) -> Markup {
         }
     };
     let voids: Vec<_> = told.voids.iter().map(|&number| (number, true)).collect();
-    item(told.number, tone, void, &voids, &told.by, body)
+    item(id, tone, void, &voids, body)
 }
 
 /// An explosion's tail is always cut, so such a chance is never exact to the last digit.

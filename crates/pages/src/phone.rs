@@ -1,98 +1,143 @@
 //! A player's page. It is made only from types that cannot hold a secret.
 
 use std::collections::HashSet;
-use std::hash::BuildHasher;
 
 use maud::{Markup, html};
-use rollbook_app::{ME, Player, Request};
-use rollbook_campaign::{Fields, PlayerView, SheetView, SkillButton, Told};
+use rollbook_app::{ME, Request};
+use rollbook_campaign::{Asked, Fields, LastCheck, PlayerView, SkillButton, Told};
 use rollbook_engine::report::percent;
-use rollbook_engine::wording::sentence_case;
+use rollbook_engine::wording::{listed, sentence_case};
 
-use crate::layout::{Layout, button, frame, message, offline_and_keypad};
+use crate::layout::{Layout, button, dialog_title, frame, message, overlays, part, prose};
 use crate::{log, memories, sheet, skills};
 
-pub fn page(view: &PlayerView, own: &Markup, told: &[Told], fields: &Fields, player: Player) -> Markup {
-    let (can_reroll, can_undo) = (fields.rerolls, player.overrules);
+pub fn page(view: &PlayerView, own: &Markup, last: &Markup, told: &[Told]) -> Markup {
     let void: HashSet<u64> = told.iter().flat_map(|told| told.voids.clone()).collect();
-    let last = told.last().map_or(0, |told| told.number);
     let body = html! {
-        header.bar { h1 { (view.sheet.name) } label.check { input #hand type="checkbox"; " Real dice" } }
+        header.bar { (name(view)) label.check { input #hand type="checkbox"; " Real dice" } }
         main {
-            div.pinned {
-                div #notice role="alert" {}
-                div aria-live="polite" { ol #last .log aria-label="Your last result" {} }
+            div #last data-part="last" aria-live="polite" { (last) }
+            (standing(view))
+            div #own data-part="own" data-on="view" { (own) }
+            div.actions.more {
+                button type="button" data-open="sheet" { "Sheet" }
+                button type="button" data-open="dice" { "Plain dice" }
+                button type="button" data-open="luck" { "Luck" }
             }
-            div #standing { (standing(view)) }
-            div #own { (own) }
-            @if can_reroll || can_undo {
-                div.actions {
-                    @if can_reroll {
-                        (button("Re-roll my last check", "", Request::Reroll { entry: None, kind: None }))
-                    }
-                    @if can_undo { (button("Undo my last check", "", Request::Undo { entry: None })) }
-                }
-            }
-            form.rename data-send=(message(Request::RollOpenly { expression: String::new() })) autocomplete="off" {
-                input name="/expression" placeholder="2d6+3" aria-label="Plain dice" required autocapitalize="off";
-                button { "Roll for all to see" }
-            }
-            details data-part="luck" { summary { "Luck" } div {} }
             h2 { "At the table" }
-            ol #log .log data-last=(last) {
+            ol #log .log data-last=(told.last().map_or(0, |told| told.number)) {
                 @for entry in told.iter().rev() { (log::told(entry, void.contains(&entry.number))) }
             }
-            p.onward { a href="/" target="_blank" { "Rules and odds" } a data-download="recap" { "Save the recap" } }
+            p.onward { a href="/" target="_blank" { "Rules and odds" } button.quiet type="button" data-download="recap" { "Save the recap" } }
+            div.dock { div #notice .notice role="alert" {} (called_for(view)) }
         }
-        (offline_and_keypad())
+        (overlays())
     };
     frame(&view.sheet.name, Layout::Phone, Some("phone"), body)
 }
 
-/// What is asked of the player, and their timers. `data-sheet` changes when their skills should be fetched again.
-pub fn standing(view: &PlayerView) -> Markup {
-    let sheet = rustc_hash::FxBuildHasher.hash_one(&view.sheet.sheet.0);
+/// The pieces that follow the player's view.
+pub fn of_view(view: &PlayerView) -> Markup {
+    html! { (name(view)) (standing(view)) (called_for(view)) }
+}
+
+fn name(view: &PlayerView) -> Markup {
     html! {
-        div data-name=(view.sheet.name) data-sheet=(sheet) {
-            @if let Some(asked) = &view.asked {
-                @let details = [asked.dice.clone(), asked.chance.map(|(chance, bound)| percent(chance, bound))];
-                @let answer = message(Request::Answer { who: ME.into(), cancel: false });
-                button.asked.main type="button" data-send=(answer) data-blind[asked.blind] {
-                    small { "The game master asks for" }
-                    b { (asked.title) }
-                    span { (details.into_iter().flatten().collect::<Vec<_>>().join(", ")) }
-                    @if asked.blind { small { "Only the game master will see the result" } }
-                }
-            }
-            @if let Some(paused) = &view.paused {
-                div.waiting {
-                    p { b { (paused.title) } br; (paused.result) }
-                    (button("Again", "main", Request::Again { who: None, whole: false }))
-                    (button("Stop", "", Request::Stop { who: None }))
-                }
-            }
-            p.faint { (view.game) " · " (sentence_case(&view.clock)) }
+        div #name { h1 { (view.sheet.name) } small { (sentence_case(&view.clock)) @if let Some(purse) = &view.purse { " · " (purse) } } }
+    }
+}
+
+fn standing(view: &PlayerView) -> Markup {
+    html! {
+        div #standing {
             (memories::of_character(&view.sheet))
+            @if !view.here.is_empty() { p.faint { "Here: " (listed(&view.here, "and")) } }
         }
     }
 }
 
-pub fn own(buttons: &[SkillButton], view: &SheetView, fields: &Fields, edits: bool) -> Markup {
-    let families = skills::families(buttons);
+fn request(asked: &Asked, queued: &[Asked]) -> Markup {
+    let details = [asked.dice.clone(), asked.chance.map(|(chance, bound)| percent(chance, bound))];
+    html! {
+        div.request data-key={ "request-" (asked.number) } {
+            button.asked.main type="button" data-send=(message(Request::answer(ME, Some(asked.number)))) data-blind[asked.blind] {
+                small { "The game master asks for" }
+                b { (asked.title) }
+                span { (details.into_iter().flatten().collect::<Vec<_>>().join(", ")) }
+                @if asked.blind { small { "Only the game master will see the result" } }
+            }
+            @if asked.has_choices {
+                button.choose type="button" data-open=(part("choices", &[("number", &asked.number)])) aria-label="Choices for this request" { "⋯" }
+            }
+            @if !queued.is_empty() { p { "Then: " (listed(queued.iter().map(|next| &next.title), "and")) } }
+        }
+    }
+}
+
+/// It lies over the foot of the page, so that nothing moves when it comes and goes.
+fn called_for(view: &PlayerView) -> Markup {
+    html! {
+        div #called-for aria-live="polite" {
+            @if let Some(paused) = &view.paused {
+                div.waiting data-key={ "paused-" (paused.number) } {
+                    p { b { (paused.title) ". " } (paused.result) }
+                    div.actions {
+                        (button("Again", "main", Request::Again { who: None, entry: Some(paused.number), whole: false }))
+                        (button("Stop", "", Request::Stop { who: None, entry: Some(paused.number) }))
+                    }
+                }
+            }
+            @if let Some(asked) = &view.asked { (request(asked, &view.queued)) }
+        }
+    }
+}
+
+/// A re-roll or an undo stands on the result that it would replace.
+pub fn last(LastCheck { told, number, rerolls, barred }: &LastCheck, can_undo: bool) -> Markup {
+    html! {
+        @match told {
+            Some(told) => ol.log aria-label="Your last result" { (log::told_as(format!("last-{}", told.number), told, false)) },
+            None => p.empty { "Tap a skill to roll it." },
+        }
+        div.actions {
+            @for reroll in rerolls {
+                button type="button" data-send=(message(Request::Reroll { entry: *number, kind: reroll.kind.clone() })) {
+                    "Re-roll" @if let Some(kind) = &reroll.kind { ": " (kind) }
+                    @if !reroll.cost.is_empty() { small { (reroll.cost) } }
+                }
+            }
+            @if let Some(reason) = barred { small { "No re-roll: " (prose(reason)) "." } }
+            @if can_undo && number.is_some() { (button("Undo", "quiet", Request::Undo { entry: *number })) }
+        }
+    }
+}
+
+pub fn own(buttons: &[SkillButton], view: &PlayerView) -> Markup {
+    let (families, is_anyone_here) = (skills::families(buttons), !view.here.is_empty());
     let (trained, others) = families.split_at(families.partition_point(|family| family[0].rank > 0));
     html! {
-        h2 { "Skills" }
-        (skills::to_tap(trained))
+        h2.unseen { "Skills" }
+        (skills::to_tap(trained, is_anyone_here))
         @if buttons.is_empty() { p.faint { "Your sheet needs its attributes first. Ask the game master." } }
         @if !others.is_empty() {
-            details data-fold="others" open[trained.is_empty()] {
-                summary { "Untrained skills" }
-                (skills::to_tap(others))
-            }
+            details data-key="others" open[trained.is_empty()] { summary { "Untrained skills" } (skills::to_tap(others, is_anyone_here)) }
         }
-        details data-fold="sheet" {
-            summary { "Sheet" }
-            @if edits { (sheet::fields(ME.into(), view, fields)) } @else { (sheet::to_read(view, fields)) }
+    }
+}
+
+pub fn sheet(view: &PlayerView, fields: &Fields, edits: bool) -> Markup {
+    html! {
+        (dialog_title(&view.sheet.name))
+        @if edits { (sheet::fields(ME.into(), &view.sheet, fields)) } @else { (sheet::to_read(&view.sheet, fields)) }
+    }
+}
+
+pub fn plain_dice() -> Markup {
+    html! {
+        (dialog_title("Plain dice, for all to see"))
+        form.stack data-send=(message(Request::RollOpenly { expression: String::new() })) data-closes autocomplete="off" {
+            div.inline { input.grow name="/expression" placeholder="2d6+3" aria-label="Dice" autocapitalize="off"; button.main { "Roll" } }
+            div.keys { @for dice in ["d4", "d6", "d8", "d10", "d12", "d20", "d100", "2d6"] { button name="/expression" value=(dice) { (dice) } } }
         }
     }
 }

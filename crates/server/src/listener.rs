@@ -29,7 +29,7 @@ fn log_after(last: u64) -> Request {
 /// Sends the entries after `?after=N`, or with none only new ones. With `?html` they are pieces of page, and with
 /// `?once` the stream ends as soon as it has caught up.
 pub async fn events(client: Client, query: &Query, headers: &HeaderMap, hold: Hold) -> Result<Response, Failure> {
-    Failure::unless_permitted(client.seat, &log_after(0).into())?;
+    Failure::unless_permitted(&client.server.app, client.seat, &log_after(0).into())?;
     let place = client.server.listeners.clone().try_acquire_owned().map_err(|_| busy())?;
     let resumed = headers.get("last-event-id").and_then(|id| id.to_str().ok()?.parse().ok()).or(query.value("after")?);
     let app = client.server.app.clone();
@@ -107,6 +107,7 @@ impl Listener {
                 (Ok(News::Trouble(cause)), Seat::GameMaster) => {
                     self.send("trouble", None, &serde_json::json!({ "message": cause }).to_string()).await?
                 }
+                (Ok(News::Withheld), Seat::GameMaster) => self.send("withheld", None, "{}").await?,
                 (Ok(News::Seats), Seat::GameMaster) if self.is_seated() => self.send("seats", None, "{}").await?,
                 (Ok(News::Seats) | Err(RecvError::Lagged(_)), _) => self.catch_up().await?,
                 (Ok(_), _) => {}

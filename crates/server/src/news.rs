@@ -22,6 +22,8 @@ pub enum News {
     /// A character's own view, which may be as it was.
     View(u64, u32, Event),
     Seats,
+    /// A player has been refused for a reason that only the game master may hear.
+    Withheld,
     /// This campaign has been opened.
     Opened(u64),
     /// Why the campaign cannot be read, or nothing once it can be again.
@@ -50,6 +52,9 @@ impl Server {
         } else if self.news.receiver_count() == 0 {
             // Whoever starts to listen from now on catches up from the file.
             *heard = latest.clone();
+        }
+        if std::mem::replace(&mut heard.withheld, latest.withheld) != latest.withheld {
+            self.announce(News::Withheld);
         }
         let mut players = if heard.entry < latest.entry { self.app.players()? } else { vec![] };
         let mut reached = Vec::new();

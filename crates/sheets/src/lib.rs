@@ -12,6 +12,7 @@ mod report;
 mod roster;
 mod sides;
 mod spreadsheet;
+mod stat_block;
 mod workbook;
 mod xlsx;
 
@@ -19,3 +20,4 @@ pub use export::export;
 pub use odds::{search_csv, sides_csv, table_csv};
 pub use report::{ImportPreview, PreviewedCharacter, PreviewedColumn};
 pub use spreadsheet::Spreadsheet;
+pub use stat_block::StatBlock;

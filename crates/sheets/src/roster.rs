@@ -142,8 +142,8 @@ impl<'r, 'a> Roster<'r, 'a> {
                 let mend = as_typed(&format!("{heading}={}", near.unwrap_or("FIELD")));
                 refuse!(
                     BadInput,
-                    "{place}: no heading is a field of the sheet, so everyone would arrive empty; say what {} is, \
-                    as in `--column {mend}`, or give no field to leave it out",
+                    "{place}: no heading is a field of the sheet, so everyone would arrive empty";
+                    "say what {} is, as in `--column {mend}`, or give no field to leave it out",
                     quoted(heading)
                 );
             }

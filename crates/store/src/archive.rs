@@ -48,13 +48,13 @@ pub fn restore(name: &str, bytes: &[u8], file: &Sqlite) -> Result<Logged> {
     if file.last_entry()? > 1 {
         refuse!(
             BadInput,
-            "{name} would be a whole campaign, and this one has begun; import it into a new file, \
-            with `--campaign FILE`"
+            "{name} would be a whole campaign, and this one has begun";
+            "import it into a new file, with `--campaign FILE`"
         );
     }
     let text = encoding_rs::UTF_8.decode(bytes).0;
     let foreign = |why: String| {
-        Error::new(ErrorKind::BadInput, format!("{name} is cut off, or is not from `rollbook export`: {why}"))
+        Error::new(ErrorKind::BadInput, format!("{name} is cut off, or is no export of a campaign: {why}"))
     };
     let archive: Archive = serde_json::from_str(&text).map_err(|cause| foreign(cause.to_string()))?;
     if archive.format > FORMAT {

@@ -152,7 +152,7 @@ fn campaign_file(path: &Path) -> Result<File> {
     let file = File::open(path).and_then(|file| (&file).take(100).read_to_end(&mut header).map(|_| file));
     let (file, path) = (file.map_err(|cause| failed(path, cause))?, path.display());
     if !header.starts_with(b"SQLite format 3\0") || header.get(68..72) != Some(&APPLICATION_ID) {
-        refuse!(BadInput, "{path} is not a rollbook campaign, or is cut off; name another file with `--campaign FILE`");
+        refuse!(BadInput, "{path} is not a rollbook campaign, or is cut off"; "name another file with `--campaign FILE`");
     }
     Ok(file)
 }
@@ -173,7 +173,7 @@ impl Store {
     pub fn create<T>(path: &Path, fill: impl FnOnce(&Sqlite) -> Result<T>) -> Result<T> {
         let taken = || {
             Error::new(ErrorKind::BadInput, format!("{} is already there", path.display()))
-                .with_hint("name another file with `--campaign FILE`")
+                .with_typed_hint("name another file with `--campaign FILE`")
         };
         if path.symlink_metadata().is_ok() {
             return Err(taken());
@@ -189,6 +189,15 @@ impl Store {
     /// Closing any handle to a file drops the locks that the program holds on it. So call this only while the
     /// program has the campaign open nowhere else.
     pub fn open(path: &Path) -> Result<Self> {
+        Self::open_and_upgrade(path, true)
+    }
+
+    /// As [`Store::open`], but a file of an earlier format is refused.
+    pub fn open_unchanged(path: &Path) -> Result<Self> {
+        Self::open_and_upgrade(path, false)
+    }
+
+    fn open_and_upgrade(path: &Path, upgrades: bool) -> Result<Self> {
         let (file, mut connection) = (OpenFile::new(path, campaign_file(path)?)?, connect(path)?);
         let transaction = connection.transaction().map_err(sql)?;
         let format = pragma(&transaction, "user_version")?;
@@ -200,7 +209,8 @@ impl Store {
         drop(transaction);
         let (connection, old_copy) = match format {
             FORMAT => (connection, None),
-            1 => upgrade(connection, &file.handle, path)?,
+            1 if upgrades => upgrade(connection, &file.handle, path)?,
+            1 => refuse!(BadInput, "{} has yet to be upgraded", path.display()),
             _ => return Err(too_new(&path.display().to_string(), format)),
         };
         Ok(Self { old_copy, ..Self::on(connection, Some(file))? })

@@ -29,8 +29,25 @@ struct OldEntry {
     of: Option<u64>,
     check: Option<OldCheck>,
     told: Option<OldTold>,
-    reads: Vec<Key>,
-    changes: Vec<(Key, Json, Json)>,
+    reads: Vec<OldKey>,
+    changes: Vec<(OldKey, Json, Json)>,
+}
+
+/// A character had one request at most, so it had no number.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum OldKey {
+    Asked { asked: u32 },
+    Same(Key),
+}
+
+impl OldKey {
+    fn into_key(self) -> Key {
+        match self {
+            Self::Asked { asked } => Key::Asked(asked, 0),
+            Self::Same(key) => key,
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -120,8 +137,9 @@ impl Converter {
     pub fn entry(&mut self, text: &str, earlier: &dyn Ledger) -> Result<Entry> {
         let old: OldEntry = serde_json::from_str(text).map_err(unreadable)?;
         let OldEntry { entry: id, kind, time, clock, mut lines, characters, of, reads, .. } = old;
-        let mut changes = Vec::new();
-        for (key, before, after) in old.changes.into_iter().filter(|change| !matches!(change.0, Key::Name(_))) {
+        let (reads, mut changes) = (reads.into_iter().map(OldKey::into_key).collect(), Vec::new());
+        let old_changes = old.changes.into_iter().map(|(key, before, after)| (key.into_key(), before, after));
+        for (key, before, after) in old_changes.filter(|change| !matches!(change.0, Key::Name(_))) {
             let (before, after) = (self.held(&key, before)?, self.held(&key, after)?);
             changes.extend(changes_of_name(&before, &after));
             if let Some(Held::Books(books)) = &after {
@@ -166,7 +184,7 @@ impl Converter {
             Key::Character(_) => Held::Character(read(json)?),
             Key::Field(..) | Key::Memory(..) => Held::Fact(fact(read(json)?, self.input_of(key))),
             Key::Paused(_) | Key::Void(_) => Held::Entry(read(json)?),
-            Key::Asked(_) => Held::Asked(attempt(read(json)?)),
+            Key::Asked(..) => Held::Asked(attempt(read(json)?)),
             Key::Revealed(_) => Held::Revealed(read(json)?),
             _ => refuse!(BadInput, "format 1 had no such key"),
         }))

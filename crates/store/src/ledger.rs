@@ -54,6 +54,8 @@ fn prefix(family: Family) -> Result<String> {
         Family::Groups => r#"{"group":"#.to_owned(),
         Family::Paused => r#"{"paused":"#.to_owned(),
         Family::Asked => r#"{"asked":"#.to_owned(),
+        Family::AskedOf(character) => format!(r#"{{"asked":[{character},"#),
+        Family::Here => r#"{"here":"#.to_owned(),
         Family::Fields(character) => format!(r#"{{"field":[{character},"#),
         Family::Field(_) => r#"{"field":["#.to_owned(),
         Family::Offers => r#"{"offer":"#.to_owned(),

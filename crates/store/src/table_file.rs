@@ -207,6 +207,15 @@ impl Links<'_> {
         self.file.run("DELETE FROM offers WHERE campaign = ? AND character > ?", params![self.campaign, last])
     }
 
+    pub fn put_away(&self, file: &str, away: bool) -> Result<()> {
+        self.file
+            .run(if away { "REPLACE INTO put_away VALUES (?)" } else { "DELETE FROM put_away WHERE file = ?" }, [file])
+    }
+
+    pub fn those_put_away(&self) -> Result<Vec<String>> {
+        self.file.rows("SELECT file FROM put_away", [], |row| row.get(0).map_err(sql))
+    }
+
     pub fn playing(&self, started_on: &str) -> Result<Option<String>> {
         self.file.one("SELECT file FROM playing WHERE started_on = ?", [started_on])
     }

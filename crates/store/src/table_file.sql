@@ -12,5 +12,7 @@ CREATE TABLE IF NOT EXISTS playing (started_on TEXT PRIMARY KEY, file TEXT NOT N
 CREATE TABLE IF NOT EXISTS campaigns (
   id INTEGER PRIMARY KEY, file TEXT NOT NULL, identity TEXT NOT NULL, stamp INTEGER NOT NULL
 ) STRICT;
+-- The campaigns that are listed apart.
+CREATE TABLE IF NOT EXISTS put_away (file TEXT PRIMARY KEY) STRICT;
 -- It has a row once every link has been revoked at once. No link is taken over from a campaign's file after that.
 CREATE TABLE IF NOT EXISTS all_revoked (once INTEGER PRIMARY KEY) STRICT;

@@ -117,13 +117,15 @@ pub fn overview(overview: &Overview) -> String {
         ("Conditions", set_in(&overview.conditions)),
         ("Next on the clock", set_in(&overview.coming) + &lines(&overview.timers)),
         ("Remembered", lines(&overview.lasting) + &more),
+        ("Here", set_in(Some(&overview.here.join(", ")).filter(|here| !here.is_empty()))),
         ("Party", names(false)),
         ("NPCs", names(true)),
         ("Groups", overview.groups.iter().map(group).collect()),
     ];
     let settings =
         if settings.is_empty() { String::new() } else { format!("  {FAINT}{}{FAINT:#}", settings.join(", ")) };
-    let heading = format!("{STRONG}{}{STRONG:#}, {}{settings}\n", overview.title, overview.clock);
+    let game = if overview.name == overview.title { String::new() } else { format!(" ({})", overview.title) };
+    let heading = format!("{STRONG}{}{STRONG:#}{game}, {}{settings}\n", plain(&overview.name), overview.clock);
     sections.iter().fold(heading, |text, (title, body)| text + &section(title, body))
 }
 

@@ -76,6 +76,19 @@ pub enum Command {
         #[arg(long, conflicts_with = "members")]
         end: bool,
     },
+    /// Bring NPCs into the scene, where players can aim checks at them
+    #[command(after_help = "Examples:\n  rollbook here grum guard\n  rollbook here grum --leave")]
+    Here {
+        /// NPCs, or groups of them
+        #[arg(required = true)]
+        names: Vec<String>,
+        /// Players do not learn of them
+        #[arg(long, conflicts_with = "leave")]
+        unseen: bool,
+        /// Take them out of the scene
+        #[arg(long)]
+        leave: bool,
+    },
     /// Change a sheet, or with `campaign` a setting
     #[command(after_help = "Examples:
   rollbook set grum social_defense=8
@@ -218,7 +231,7 @@ pub enum Command {
     Answer {
         /// A character or `party`
         who: String,
-        /// Withdraw the request
+        /// Withdraw all their requests
         #[arg(long)]
         cancel: bool,
         #[command(flatten)]
@@ -230,7 +243,7 @@ pub enum Command {
         /// The entry's number; the last that stands, unless given
         entry: Option<u64>,
     },
-    /// Give a character another name
+    /// Give a character, or with `campaign` the campaign, another name
     #[command(after_help = "Example:\n  rollbook rename grum 'Old Grum'")]
     Rename {
         /// The present name
@@ -367,7 +380,7 @@ impl MannerArgs {
     /// Outside a campaign a procedure always runs to its end, and the other options would mean nothing.
     pub(super) fn refuse_without_campaign(&self) -> Result<()> {
         if (Manner { whole: false, ..self.read() }) != Manner::default() {
-            refuse!(BadInput, "that option needs a campaign's check, as in `rollbook check ana trading vs grum`");
+            refuse!(BadInput, "that option needs a campaign's check"; "write one as in `rollbook check ana trading vs grum`");
         }
         Ok(())
     }

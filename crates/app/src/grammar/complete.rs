@@ -51,7 +51,7 @@ pub(crate) fn complete(campaign: &Campaign, line: &str) -> Result<Completions> {
             sheet.fields.get(field.as_str()).map_or(vec![], |field| words_for(&field.input))
         }
         (["add" | "set", _, ..], None) => sheet.fields.keys().map(|name| format!("{name}=")).collect(),
-        ([_] | [.., "vs"] | ["give", _] | ["remember" | "forget" | "group", ..], _) => names()?,
+        ([_] | [.., "vs"] | ["give", _] | ["remember" | "forget" | "group" | "here", ..], _) => names()?,
         (["check" | "odds" | "ask" | "train", who], _) => {
             let actor = campaign.group(&(*who).into()).ok().map(|group| group[0].id);
             let own = actor

@@ -4,6 +4,7 @@
 
 mod commands;
 mod complete;
+mod draft;
 mod odds;
 mod requests;
 mod words;
@@ -11,14 +12,13 @@ mod words;
 use clap::{CommandFactory, FromArgMatches, Parser};
 pub use commands::{Command, DiceArgs, faces};
 pub(crate) use complete::complete;
+pub(crate) use draft::Draft;
 pub use odds::{ChartKind, view_parser};
-use rollbook_campaign::{Campaign, Phrase, Who};
-use rollbook_engine::wording::as_typed;
 use rollbook_engine::{Inputs, Result, refuse};
 pub use words::{arranged, fields, phrase, refusal, split};
 
 use crate::reply::{CommandHelp, Help};
-use crate::{App, Call, CheckRequest, Request, Seat};
+use crate::{App, Call, Request, Seat};
 
 /// What a command says of how its reply is to be drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -88,27 +88,6 @@ pub(crate) fn sample_character(line: &str) -> Result<(String, bool, Inputs)> {
         refuse!(Syntax, "a sample party has only `add` commands")
     };
     Ok((name, npc, fields(&words)?))
-}
-
-/// Who, what and against whom, as a line that is read back the same. It ends where the next word would begin.
-pub(crate) fn written(campaign: &Campaign, check: &CheckRequest) -> Result<String> {
-    let named =
-        Phrase { against: [std::slice::from_ref(&check.who), &check.with.against].concat(), ..Phrase::default() };
-    let names: Vec<_> = campaign.phrase_with_names(&named)?.against.iter().map(Who::to_string).collect();
-    let is_plain = names[0].starts_with(char::is_alphabetic) && !requests::starts_like_dice(&names[0]);
-    let is_command =
-        names[0].eq_ignore_ascii_case("help") || Line::command().find_subcommand(names[0].to_lowercase()).is_some();
-    let mut line = match names.iter().any(|name| name.starts_with("--") || name == "-h") {
-        true => "check -- ".to_owned(),
-        false if is_command || !is_plain => "check ".to_owned(),
-        false => String::new(),
-    };
-    line += &format!("{} ", as_typed(&names[0]));
-    if !check.skill.is_empty() {
-        line += &format!("{} ", as_typed(&check.skill));
-        line.extend(names[1..].iter().map(|name| format!("vs {} ", as_typed(name))));
-    }
-    Ok(line)
 }
 
 /// Each command with its examples, from the grammar itself.

@@ -121,7 +121,7 @@ impl App {
             let is_lone_word = |word: &String| !word.contains('/') && !self.has_campaign();
             sides.push(match (words, sides.first()) {
                 ([], _) => {
-                    refuse!(BadInput, "`--versus` goes between two things, as in `rollbook odds 3d6 --versus 4d6kh3`")
+                    refuse!(BadInput, "`--versus` goes between two things"; "write it as in `rollbook odds 3d6 --versus 4d6kh3`")
                 }
                 (_, Some(Side::Rule { .. } | Side::Check(_))) if is_change(words) => {
                     Side::Changed(phrase(&self.whole_names(seat, words, false))?)

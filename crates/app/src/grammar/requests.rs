@@ -1,6 +1,6 @@
 //! From a command's words to a typed request.
 
-use rollbook_campaign::{Campaign, LogRange, Manner, Who};
+use rollbook_campaign::{Campaign, LogRange, Manner, Presence, Who};
 use rollbook_engine::wording::quoted;
 use rollbook_engine::{Expression, Result, refuse};
 
@@ -31,7 +31,7 @@ pub(super) fn starts_like_dice(word: &str) -> bool {
 }
 
 /// An entry's number, if the words begin with one, and the rest.
-fn numbered(words: &[String]) -> (Option<u64>, &[String]) {
+pub(super) fn numbered(words: &[String]) -> (Option<u64>, &[String]) {
     let number = words.first().filter(|first| !first.starts_with('+')).and_then(|first| first.parse().ok());
     (number, &words[usize::from(number.is_some())..])
 }
@@ -73,14 +73,14 @@ impl App {
             }
             Command::Set { name, fields: words } => Request::Set { who: Who::Typed(name), fields: fields(&words)? },
             Command::Again { who, all, dice } => {
-                throwing(dice, Request::Again { who: who.map(Who::Typed), whole: all })
+                throwing(dice, Request::Again { who: who.map(Who::Typed), entry: None, whole: all })
             }
-            Command::Stop { who } => Request::Stop { who: who.map(Who::Typed) },
+            Command::Stop { who } => Request::Stop { who: who.map(Who::Typed), entry: None },
             Command::Wait { time, no_rest, dice } => {
                 throwing(dice, Request::Wait { time: time.concat().parse()?, no_rest })
             }
             Command::Settle { who, force } => {
-                Request::Settle { who: (!who.is_empty()).then(|| Who::Typed(who.join(" "))), force }
+                Request::Settle { who: (!who.is_empty()).then(|| Who::Typed(who.join(" "))), entry: None, force }
             }
             Command::Give { words, force } => match &self.each_whole(seat, &words)[..] {
                 [from, to, amount, field @ ..] => {
@@ -118,8 +118,16 @@ impl App {
             Command::Forget { memory, keys } => {
                 Request::Forget { memory, about: each_named(self.each_whole(seat, &keys)) }
             }
-            Command::Answer { who, cancel, dice } => throwing(dice, Request::Answer { who: Who::Typed(who), cancel }),
+            Command::Answer { who, cancel: true, dice } => throwing(dice, Request::withdraw(who.as_str(), None)),
+            Command::Answer { who, dice, .. } => throwing(dice, Request::answer(who.as_str(), None)),
+            Command::Here { names, unseen, leave } => {
+                let presence = (!leave).then_some(if unseen { Presence::Unseen } else { Presence::Seen });
+                Request::Here { who: each_named(self.each_whole(seat, &names)), presence }
+            }
             Command::Reveal { entry } => Request::Reveal { entry },
+            Command::Rename { old, new } if old.eq_ignore_ascii_case("campaign") => {
+                Request::NameCampaign { name: new, file: None }
+            }
             Command::Rename { old, new } => Request::Rename { who: Who::Typed(old), name: new },
             Command::Remove { name } => Request::Remove { who: Who::Typed(name) },
             Command::Show(Show { fields: true, .. }) => Request::Fields,
@@ -138,7 +146,7 @@ impl App {
             }
             Command::Luck { name } => Request::Luck { who: name.map_or_else(Who::party, Who::Typed) },
         };
-        Ok((Call { request, dice: dice.read()?, tap: None, campaign: None }, drawing))
+        Ok((Call { dice: dice.read()?, ..request.into() }, drawing))
     }
 
     /// Asks the campaign about a name. A player knows only their own, so that a guess cannot tell who else is there.
@@ -172,7 +180,7 @@ impl App {
     }
 
     /// Words that are all names, some perhaps of several words.
-    fn each_whole(&self, seat: Seat, mut words: &[String]) -> Vec<String> {
+    pub(crate) fn each_whole(&self, seat: Seat, mut words: &[String]) -> Vec<String> {
         let mut names = Vec::new();
         while !words.is_empty() {
             let (name, rest) = words.split_at(self.name_length(seat, words));

@@ -20,7 +20,7 @@ pub fn split(line: &str) -> Result<Vec<String>> {
         '\'' if in_word(at) => '\u{fdd0}',
         '#' => '\u{fdd1}',
         '\\' if !line[at + 1..].starts_with([' ', '"', '\'']) => '\u{fdd2}',
-        '“' | '”' => '"',
+        '“' | '”' if !line.contains('"') && !line.contains(" '") && !line.starts_with('\'') => '"',
         other => other,
     };
     let Some(words) = shlex::split(&line.char_indices().map(hidden).collect::<String>()) else {
@@ -72,7 +72,7 @@ pub fn refusal(usage: &clap::Error) -> Error {
         .filter(|line| !line.is_empty())
         .collect();
     let message: String = said.join(" ").replace(" tip:", ";").chars().filter(|&letter| is_plain(letter)).collect();
-    Error::new(ErrorKind::BadInput, message).with_hint("`--help` shows how")
+    Error::new(ErrorKind::BadInput, message).with_typed_hint("`--help` shows how")
 }
 
 pub(super) fn is_vs(word: &str) -> bool {

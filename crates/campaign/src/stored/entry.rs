@@ -14,6 +14,7 @@ pub enum EntryKind {
     Rename,
     Remove,
     Group,
+    Here,
     Import,
     Remember,
     Note,

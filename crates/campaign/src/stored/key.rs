@@ -7,6 +7,8 @@ use smol_str::SmolStr;
 #[serde(rename_all = "kebab-case")]
 pub enum Key {
     Book,
+    /// The campaign's own name.
+    Title,
     Clock,
     Setting(SmolStr),
     Character(u32),
@@ -21,8 +23,11 @@ pub enum Key {
     Note(Part, u64),
     /// The entry at which this character's procedure waits.
     Paused(u32),
-    /// The check that the game master has asked of this character.
-    Asked(u32),
+    /// A check that the game master has asked of this character. Its number counts all that ever were, so that it
+    /// stands for no other, and tells their player nothing.
+    Asked(u32, u32),
+    /// That this NPC is in the scene.
+    Here(u32),
     /// What the other side threw, by the entry that asked a group for the check.
     Shared(u64),
     /// What this character's last check with a price came to.
@@ -84,7 +89,7 @@ impl Key {
     /// The characters that a fact is about, its owner first.
     pub fn characters(&self) -> Vec<u32> {
         match self {
-            Self::Field(id, _) | Self::Paused(id) | Self::Asked(id) | Self::Offer(id) => vec![*id],
+            Self::Field(id, _) | Self::Paused(id) | Self::Asked(id, _) | Self::Here(id) | Self::Offer(id) => vec![*id],
             Self::Memory(_, parts) => parts.iter().flat_map(Part::characters).collect(),
             Self::Note(about, _) => about.characters(),
             _ => vec![],

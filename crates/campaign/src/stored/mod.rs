@@ -11,8 +11,8 @@ pub use check::{BoundCheck, CheckRecord, Effect, Visibility};
 pub use entry::{Changed, Entry, EntryKind, Telling, Tells};
 pub use key::{Key, Part};
 pub use state::{
-    CampaignBooks, Change, Character, Clock, Edit, End, Fact, Group, Held, Holdable, Offer, Payment, Revealed, Sequel,
-    Shared,
+    CampaignBooks, Change, Character, Clock, Edit, End, Fact, Group, Held, Holdable, Offer, Payment, Presence,
+    Revealed, Sequel, Shared,
 };
 
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {

@@ -52,6 +52,17 @@ held! {
     Offer(Offer),
     Shared(Shared),
     Names(Vec<SmolStr>),
+    Title(String),
+    Presence(Presence),
+}
+
+/// How an NPC is in the scene.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Presence {
+    /// Players are told their name, and may aim checks at them.
+    Seen,
+    Unseen,
 }
 
 /// A campaign's book, with the text of any that is not built in, so that it plays without their folders.

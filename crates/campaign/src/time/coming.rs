@@ -5,9 +5,11 @@ use rollbook_engine::wording::some_of;
 use rollbook_engine::{Error, ErrorKind, Mend, Result, Rule};
 
 use super::events::{About, Cause, trigger};
+use crate::campaign::all_opened;
 use crate::casting::Casting;
 use crate::reader::{Reader, Version, or_null};
-use crate::stored::End;
+use crate::stored::{End, Fact};
+use crate::views::LISTED;
 use crate::{Campaign, Span};
 
 /// How many of those whom an event concerns are named.
@@ -64,6 +66,20 @@ impl Campaign<'_> {
         Ok(lines)
     }
 
+    /// The wait that reaches the next end of a timer or of an interval, and when that is.
+    pub(crate) fn next_due(&self) -> Result<Option<(Span, String)>> {
+        let (clock, mut ends) = (self.clock()?, Vec::new());
+        // The queue is in the order of ends, and the few that are not of minutes come first.
+        for (_, fact) in all_opened::<Fact>(self.ledger.due(i64::MAX, LISTED)?)? {
+            ends.extend(fact.timed.iter().filter_map(|edit| edit.end));
+        }
+        for event in self.events(Occasion::Interval, None)? {
+            let next = self.next_intervals(event, None, Version::Truth)?;
+            ends.extend(next.first().map(|(minutes, _)| End::Minute(clock.minute + minutes)));
+        }
+        Ok(ends.into_iter().min_by_key(|end| end.order()).map(|end| (clock.span_until(end), clock.when(end))))
+    }
+
     /// What the clock gives by itself cannot be had again by a check.
     pub(crate) fn refuse_work_of_clock(&self, casting: &Casting, version: Version) -> Result<()> {
         let Some((event, when)) = casting.rule.at_table.left_to.as_ref().filter(|_| !casting.how.force) else {
@@ -82,7 +98,7 @@ impl Campaign<'_> {
                 let next = self.next_intervals(event, Some(casting.actors[0].id), version)?;
                 let is_meant = |about: &About| casting.subject.is_none() || about.subject == casting.subject;
                 (
-                    "during a `wait`",
+                    "as time passes",
                     next.into_iter().find(|(_, about)| is_meant(about)).map(|next| Span::Minutes(next.0)),
                 )
             }

@@ -42,6 +42,10 @@ struct Detail {
     kind: ErrorKind,
     message: String,
     hint: Option<String>,
+    /// The hint says what to type.
+    hint_is_typed: bool,
+    /// Players may hear the cause.
+    is_open: bool,
     span: Option<Span>,
     place: Option<Place>,
     inputs: Vec<String>,
@@ -52,8 +56,9 @@ impl Error {
     /// An error of the given kind.
     #[cold]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        let (message, inputs, mends) = (message.into(), vec![], vec![]);
-        Self(Box::new(Detail { kind, message, hint: None, span: None, place: None, inputs, mends }))
+        let (message, (hint, hint_is_typed, is_open, span, place, inputs, mends)) =
+            (message.into(), Default::default());
+        Self(Box::new(Detail { kind, message, hint, hint_is_typed, is_open, span, place, inputs, mends }))
     }
 
     #[cold]
@@ -65,14 +70,41 @@ impl Error {
     #[doc(hidden)]
     pub fn with_hint(mut self, hint: impl Into<String>) -> Self {
         self.0.hint = Some(hint.into()).filter(|hint| !hint.is_empty());
+        self.0.hint_is_typed = false;
         self.0.mends.clear();
         self
+    }
+
+    /// Advice on what to type, which a page leaves out.
+    #[doc(hidden)]
+    pub fn with_typed_hint(self, hint: impl Into<String>) -> Self {
+        let mut hinted = self.with_hint(hint);
+        hinted.0.hint_is_typed = true;
+        hinted
+    }
+
+    /// Says whether the cause tells of nothing hidden. Unless this is said, it may.
+    #[doc(hidden)]
+    pub fn open_if(mut self, is_open: bool) -> Self {
+        self.0.is_open = is_open;
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn is_open(&self) -> bool {
+        self.0.is_open
+    }
+
+    /// As it displays, less any advice on what to type.
+    #[doc(hidden)]
+    pub fn for_page(&self) -> String {
+        if self.0.hint_is_typed { self.clone().with_hint("") } else { self.clone() }.to_string()
     }
 
     /// The mends take the hint's place, which then gives them in words.
     #[doc(hidden)]
     pub fn with_mends(self, mends: Vec<Mend>) -> Self {
-        let mut mended = self.with_hint(mend::in_words(&mends));
+        let mut mended = self.with_typed_hint(mend::in_words(&mends));
         mended.0.mends = mends;
         mended
     }
@@ -154,9 +186,14 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// Returns early with an error: `refuse!(BadInput, "no die has {sides} sides")`.
+/// Returns early with an error: `refuse!(BadInput, "no die has {sides} sides")`. After a `;` comes advice on what to
+/// type.
 #[macro_export]
 macro_rules! refuse {
+    ($kind:ident, $message:literal $(, $argument:expr)*; $($hint:tt)+) => {
+        return Err($crate::base::error::Error::new($crate::base::error::ErrorKind::$kind, format!($message $(, $argument)*))
+            .with_typed_hint(format!($($hint)+)))
+    };
     ($kind:ident, $($message:tt)+) => {
         return Err($crate::base::error::Error::new($crate::base::error::ErrorKind::$kind, format!($($message)+)))
     };

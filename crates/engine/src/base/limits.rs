@@ -32,6 +32,10 @@ pub const BOOK_SIZE: usize = 2_000_000;
 pub const PLAY_STEPS: u64 = 20_000_000 / HASTE;
 /// Work for one answer of odds. A unit is about one multiplication of chances.
 pub const ODDS_WORK: u64 = 10_000_000_000 / HASTE;
+/// Of one pasted stat block.
+pub const STAT_BLOCK_BYTES: usize = 3_000;
+/// How many requests may wait for one character.
+pub const REQUESTS: usize = 20;
 /// For odds that are shown unasked, and so must keep up with typing.
 pub const QUICK_ODDS_WORK: u64 = ODDS_WORK / 50;
 pub const ODDS_BYTES: usize = 100_000_000;
@@ -55,7 +59,7 @@ pub const EVENTS_IN_WAIT: usize = 500_000 / HASTE as usize;
 pub const LOGGED_ROLL_BYTES: usize = 4_000;
 /// Numbered copies of a character that are added at once.
 pub const COPIES: u32 = 1_000;
-pub const NOTE_LETTERS: usize = 2_000;
+pub const NOTE_LETTERS: usize = 5_000;
 /// A spreadsheet's file, and the text in its cells.
 pub const SPREADSHEET_BYTES: u64 = 20_000_000;
 pub const SPREADSHEET_ROWS: u64 = 50_000;

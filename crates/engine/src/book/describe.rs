@@ -106,6 +106,14 @@ pub struct RuleSummary {
     pub retired: Option<SmolStr>,
 }
 
+impl RuleSummary {
+    /// Its id within its book.
+    #[doc(hidden)]
+    pub fn name(&self) -> &str {
+        self.id.split_once('/').map_or(&self.id, |(_, name)| name)
+    }
+}
+
 /// Joins `##` lines into paragraphs, which an empty one parts.
 pub(super) fn paragraphs(prose: &str) -> Vec<String> {
     let lines: Vec<&str> = prose.lines().filter_map(|line| line.trim().strip_prefix("##")).map(str::trim).collect();

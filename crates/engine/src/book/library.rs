@@ -138,6 +138,6 @@ impl Library {
             Some((_, id)) => format!("did you mean `{id}`?"),
             None => "a rule's id is its book, `/` and its name, and `rollbook rules` lists them".to_owned(),
         };
-        Error::new(ErrorKind::UnknownName, format!("there is no rule {}", quoted(name))).with_hint(hint)
+        Error::new(ErrorKind::UnknownName, format!("there is no rule {}", quoted(name))).with_typed_hint(hint)
     }
 }

@@ -106,7 +106,8 @@ impl Book {
             Some(near) => format!("did you mean `{}/{near}`?", self.id()),
             None => format!("`rollbook rules {}` lists its rules", self.id()),
         };
-        Error::new(ErrorKind::UnknownName, format!("{} has no rule {}", self.title(), quoted(name))).with_hint(hint)
+        Error::new(ErrorKind::UnknownName, format!("{} has no rule {}", self.title(), quoted(name)))
+            .with_typed_hint(hint)
     }
 
     #[doc(hidden)]

@@ -42,3 +42,21 @@ impl Library {
 fn begins_a_word(text: &str, word: &str) -> bool {
     text.match_indices(word).any(|(at, _)| !text[..at].ends_with(char::is_alphanumeric))
 }
+
+impl super::Book {
+    /// As [`Library::search`], within this book.
+    pub fn search(&self, words: &str) -> Result<Vec<RuleSummary>> {
+        let wanted = folded(words, " ");
+        let mut all = self.summaries();
+        all.retain(|rule| {
+            wanted.split(' ').any(|word| {
+                word.len() > 2
+                    && begins_a_word(
+                        &folded(&format!("{} {}", rule.title, rule.summary), " "),
+                        &word[..word.floor_char_boundary(5)],
+                    )
+            })
+        });
+        Ok(all)
+    }
+}

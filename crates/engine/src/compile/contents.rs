@@ -83,7 +83,7 @@ impl Entry {
             Item::Field { .. } => "field",
             Item::Memory(_) => "memory",
             Item::Book | Item::Extends | Item::Train | Item::Reroll(_) => "heading",
-            Item::Rest(_) | Item::Round(_) | Item::Purse => "heading",
+            Item::Rest(_) | Item::Round(_) | Item::Purse | Item::Npc => "heading",
             Item::Role(_) => "role",
         }
     }
@@ -152,6 +152,7 @@ impl Contents {
             Item::Rest(_) => (Space::Heading, "rest".into()),
             Item::Round(_) => (Space::Heading, "round".into()),
             Item::Purse => (Space::Heading, "purse".into()),
+            Item::Npc => (Space::Heading, "npc".into()),
             Item::Event { .. } => (Space::Event, name.text.clone()),
             Item::Word(_) => (Space::Word, name.text.clone()),
             Item::FieldName(_) => (Space::FieldName, name.text.clone()),

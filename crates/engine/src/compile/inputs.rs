@@ -122,6 +122,7 @@ impl Compiler<'_> {
         draft.input.names.splice(at..at, new);
         draft.nearest = draft.nearest.min(depth);
         draft.open = if input.open == Some(false) { input.open } else { draft.open.or(input.open) };
+        draft.input.choice |= input.choice;
         // Telling a campaign where to look does not make a common input the rule's own.
         let only_wires = input.source.is_some()
             && input.kind.is_none()
@@ -220,6 +221,7 @@ impl Compiler<'_> {
             return Ok(input);
         }
         input.open = open.unwrap_or_else(|| input.source.as_ref().is_some_and(reads_only_own_sheet));
+        input.choice &= input.open;
         if kind_depth.is_none() {
             let error = Error::syntax(span, format!("`{}` is never given a kind", input.name));
             return Err(error.with_hint(format!(

@@ -52,6 +52,7 @@ impl Compiler<'_> {
                 let place = trigger.place_name().map(SmolStr::from);
                 sheet.events.push(EventHeading { name: name.text.clone(), occasion: trigger.occasion, place });
             }
+            Item::Npc => sheet.npc = Some(field_named(self.book, name)?),
             Item::Purse => sheet.purse = Some(field_named(self.book, name)?),
             Item::Round(length) => match self.fixed(length)?.0.as_i64() {
                 Some(seconds @ 1..=60) if 60 % seconds == 0 => sheet.rounds_a_minute = 60 / seconds,

@@ -127,6 +127,8 @@ impl Compiler<'_> {
             return Err(Error::syntax(name.span, format!("this rule has no input `{}`", name.text)));
         }
         let mut used = values.iter().filter_map(|value| value.text.as_ref()).map(targets_read).max().unwrap_or(0);
+        let of_subject = |expr: &Expr| expr.reads(|slot| slot == slots::SUBJECT || slot == slots::TASK);
+        let mut reads_subject = inputs.iter().filter_map(|input| input.source.as_ref()).any(of_subject);
         Statement::walk(body, &mut |act| {
             let others: Vec<&Expr> = match act {
                 Act::Tell(_, text) => vec![text],
@@ -134,11 +136,12 @@ impl Compiler<'_> {
                 Act::Offer(parts) => parts.iter().collect(),
                 _ => vec![],
             };
+            reads_subject |= matches!(act, Act::Need(slots::SUBJECT)) || others.iter().copied().any(of_subject);
             used = act.worked_out().into_iter().chain(others).map(targets_read).fold(used, usize::max);
         });
         let looked_up = inputs.iter().filter_map(|input| input.source.as_ref()).map(targets_read);
         let most_targets = self.targets.map_or_else(|| looked_up.fold(used, usize::max), |(most, _)| most);
-        Ok(AtTable { most_targets, used_targets: used, ..std::mem::take(&mut self.at_table) })
+        Ok(AtTable { most_targets, used_targets: used, reads_subject, ..std::mem::take(&mut self.at_table) })
     }
 }
 

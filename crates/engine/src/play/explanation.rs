@@ -48,6 +48,8 @@ pub enum Step {
     Said(String),
     /// What follows from the result. It is told after the headline, and not on a line of its own.
     Consequence(String),
+    /// What else could have been typed. It is told as a consequence is.
+    Suggestion(String),
 }
 
 /// An input that a campaign filled.
@@ -164,7 +166,7 @@ impl MarkedExplanation {
 impl Explanation {
     /// The steps that have a line of their own.
     pub fn working(&self) -> impl Iterator<Item = &Step> {
-        self.steps.iter().filter(|step| !matches!(step, Step::Consequence(_)))
+        self.steps.iter().filter(|step| step.after_headline().is_none())
     }
 
     /// The last line, parted where its headline ends: "Success" and ": food for 2 days. It takes 1 hour."
@@ -172,9 +174,7 @@ impl Explanation {
         let mut rest = String::new();
         let (Headline::Outcome(headline) | Headline::Sentence(headline)) = &self.headline;
         if let Headline::Outcome(_) = self.headline {
-            let told =
-                self.steps.iter().filter_map(|step| if let Step::Consequence(text) = step { Some(text) } else { None });
-            write_consequences(told.map(String::as_str), &mut rest);
+            write_consequences(self.steps.iter().filter_map(Step::after_headline), &mut rest);
         }
         (headline, rest)
     }
@@ -192,6 +192,10 @@ impl Explanation {
 }
 
 impl Step {
+    fn after_headline(&self) -> Option<&str> {
+        if let Self::Consequence(text) | Self::Suggestion(text) = self { Some(text) } else { None }
+    }
+
     /// As a player would read it.
     pub fn words(&self) -> String {
         match self {
@@ -210,7 +214,8 @@ impl Step {
             Self::Throw(throw) => throw.words(),
             Self::Ruling(kind, text) => format!("{}: {text}", kind.title()),
             Self::Overruled(refusal) => format!("Overruled: {refusal}"),
-            Self::Comparison(Comparison { text, .. }) | Self::Said(text) | Self::Consequence(text) => text.clone(),
+            Self::Comparison(Comparison { text, .. }) | Self::Said(text) => text.clone(),
+            Self::Consequence(text) | Self::Suggestion(text) => text.clone(),
         }
     }
 }

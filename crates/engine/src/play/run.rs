@@ -197,7 +197,8 @@ impl<'a: 'r, 'r> Run<'a, 'r> {
     fn rare_statement(&mut self, act: &'a Act) -> Result<Flow<'a>> {
         match act {
             Act::Refuse { kind, text, inputs } => {
-                return Err(Error::new(*kind, self.text(text)?).about(inputs.iter().cloned()));
+                let is_open = self.secrecy.is_some() && !self.hides(text);
+                return Err(Error::new(*kind, self.text(text)?).about(inputs.iter().cloned()).open_if(is_open));
             }
             &Act::Need(slot) => self.rule.need(slot, &self.frame[slot])?,
             Act::Tell(order, text) => {

@@ -49,13 +49,14 @@ impl Rule {
             let own = self.offered().filter(|input| !input.common || input.is_required());
             let own: Vec<_> = own.map(|input| format!("`{}`", input.name)).collect();
             let all = format!("`rollbook rules {}` lists", self.id);
+            let error = Error::new(ErrorKind::UnknownName, format!("{} has no input {}", self.title, quoted(name)));
             let hint = match nearest(name, self.offered().map(|input| input.name.as_str())) {
-                Some(near) => format!("did you mean `{near}`?"),
+                Some(near) => return error.with_hint(format!("did you mean `{near}`?")),
                 None if own.is_empty() => format!("{all} its inputs"),
                 None if own.len() == self.offered().count() => format!("it takes {}", listed(own, "and")),
                 None => format!("it takes {}, and the game's common inputs, which {all}", own.join(", ")),
             };
-            Error::new(ErrorKind::UnknownName, format!("{} has no input {}", self.title, quoted(name))).with_hint(hint)
+            error.with_typed_hint(hint)
         })
     }
 

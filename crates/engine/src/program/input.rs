@@ -53,6 +53,8 @@ pub struct Input {
     pub kind: Kind,
     pub optional: bool,
     pub open: bool,
+    /// A player may give it.
+    pub choice: bool,
     pub common: bool,
     /// Words that stand for numbers.
     pub names: Vec<(SmolStr, Value)>,
@@ -116,6 +118,7 @@ impl Input {
             kind,
             optional: false,
             open: false,
+            choice: false,
             common: false,
             names: vec![],
             default: None,

@@ -86,6 +86,8 @@ pub struct AtTable {
     pub most_targets: usize,
     /// How many of them its statements use. Any other counts only if an input is looked up from them.
     pub used_targets: usize,
+    /// Whether a subject is more than a label to it.
+    pub reads_subject: bool,
     /// The event that does its work, and when that is so.
     pub left_to: Option<(SmolStr, Option<Expr>)>,
     /// Whether its result names the uses of its skill that fit the check.
@@ -152,6 +154,13 @@ impl Rule {
         let mut pauses = false;
         Statement::walk(&self.body, &mut |act| pauses |= matches!(act, Act::Pause { .. }));
         pauses
+    }
+
+    #[doc(hidden)]
+    pub fn takes_time(&self) -> bool {
+        let mut takes = false;
+        Statement::walk(&self.body, &mut |act| takes |= matches!(act, Act::Takes { .. }));
+        takes
     }
 
     pub(crate) fn need(&self, slot: Slot, value: &Value) -> Result<(), Error> {

@@ -23,6 +23,8 @@ pub struct Sheet {
     pub check: SmolStr,
     /// The field that holds money.
     pub purse: Option<SmolStr>,
+    /// The one number that is enough for an NPC.
+    pub npc: Option<SmolStr>,
     pub rest_minutes: i64,
     /// 0 where the book does not say how long a round is.
     pub rounds_a_minute: i64,

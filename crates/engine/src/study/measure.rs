@@ -95,7 +95,7 @@ impl Measure {
         let mut each = std::iter::once(Self::Success).chain(means.map(|name| Self::Mean(name.into())));
         each.find(|measure| measure.read(odds).is_some()).ok_or_else(|| {
             Error::new(ErrorKind::MissingInput, "this has no success and no mean to show")
-                .with_hint("name an outcome with `--of`")
+                .with_typed_hint("name an outcome with `--of`")
         })
     }
 
@@ -149,6 +149,6 @@ impl Measure {
     #[doc(hidden)]
     pub fn lacking(&self, title: &str) -> Error {
         Error::new(ErrorKind::BadInput, format!("{title} has no {} here", self.label(false).to_lowercase()))
-            .with_hint("pick another figure with `--of`; for a consequence that is a word, write NAME=WORD")
+            .with_typed_hint("pick another figure with `--of`; for a consequence that is a word, write NAME=WORD")
     }
 }

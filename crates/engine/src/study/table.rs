@@ -69,7 +69,7 @@ impl Table {
         }
         if let Some(other) = others.iter().find(|other| other.label != self.label) {
             let (one, other) = (self.label.to_lowercase(), other.label.to_lowercase());
-            refuse!(BadInput, "one side gives the {one} and another the {other}; pick one figure with `--of`");
+            refuse!(BadInput, "one side gives the {one} and another the {other}"; "pick one figure with `--of`");
         }
         let across = |cell: usize| tables.iter().map(move |table| table.cells[cell % table.cells.len()].clone());
         let cells = (0..swept.cells.len()).flat_map(across).collect();

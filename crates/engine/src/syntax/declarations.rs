@@ -6,7 +6,7 @@ use crate::base::wording::{quoted, suggestion};
 use crate::value::Value;
 
 const KEYWORDS: &str = "rule part common fn table amend scale figure setting sheet memory condition event word field \
-    book extends train reroll role rest round purse";
+    book extends train reroll role rest round purse npc";
 
 pub fn parse_file(file: &File) -> Result<Vec<Declaration>> {
     let mut parser = Parser::new(&file.text, file.offset, false);
@@ -65,6 +65,7 @@ impl Parser<'_> {
             "rest" => (keyword.clone(), Item::Rest(self.duration(false)?.1)),
             "round" => (keyword.clone(), Item::Round(self.seconds()?)),
             "purse" => (self.name("the name of a field")?, Item::Purse),
+            "npc" => (self.name("the name of a field")?, Item::Npc),
             "figure" => (self.new_name()?, Item::Figure(self.assigned()?)),
             "condition" => (self.name("the condition's name")?, self.state_of_character()?),
             "event" => (self.id("the event's id, in small letters with hyphens")?, self.event()?),

@@ -20,7 +20,7 @@ impl Parser<'_> {
         let help = self.optional_text()?;
         let source = self.eat_below("from").then(|| self.source()).transpose()?;
         let by_name = self.eat_below("by").then(|| self.expect("name").and_then(|()| self.expression())).transpose()?;
-        Ok(Input { name, kind, optional, open, names, default, help, source, by_name })
+        Ok(Input { name, kind, optional, open, choice: false, names, default, help, source, by_name })
     }
 
     /// `x when c` is x where c holds, and otherwise null.

@@ -1,13 +1,14 @@
 use smol_str::SmolStr;
 
 use super::parser::Parser;
-use super::tree::{Action, Change, Example, Expr, Form, Mark, MarkKind, Name, Remember, Statement};
+use super::tree::{Action, Change, Example, Expr, Form, Input, Mark, MarkKind, Name, Remember, Statement};
 use crate::base::error::{Error, Result};
 use crate::base::wording::{nearest, quoted};
 use crate::value::{Operator, Value};
 
 const KEYWORDS: &str = "input let value open if for repeat break stop use succeed fail finish refuse forbid need say \
-    tell remember forget pause ruling borrowed adapted example secret also retired recall either hidden targets takes offer";
+    tell remember forget pause ruling borrowed adapted example secret also retired recall either hidden choice targets takes \
+    offer";
 
 impl Parser<'_> {
     pub fn block(&mut self) -> Result<Vec<Statement>> {
@@ -19,13 +20,15 @@ impl Parser<'_> {
         let open = self.eat("open");
         let mut keyword = self.name("a statement")?;
         let hidden = !open && keyword.text == "hidden" && self.eat("input");
-        if hidden {
+        let choice = !open && keyword.text == "choice" && self.eat("input");
+        if hidden || choice {
             keyword.text = "input".into();
         }
         let action = match keyword.text.as_str() {
             "input" => {
                 let name = self.new_name()?;
-                Action::Input(Box::new(self.input(name, (open || hidden).then_some(open))?))
+                let input = self.input(name, (open || hidden || choice).then_some(!hidden))?;
+                Action::Input(Box::new(Input { choice, ..input }))
             }
             "let" => {
                 let (name, value) = self.definition()?;

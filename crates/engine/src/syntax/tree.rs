@@ -59,6 +59,8 @@ pub struct Input {
     pub optional: bool,
     /// Whether players may see a value that the game master gives, where the book says.
     pub open: Option<bool>,
+    /// Whether a player may give it.
+    pub choice: bool,
     /// Tables of words that stand for numbers.
     pub names: Vec<Name>,
     pub default: Option<Expr>,
@@ -267,6 +269,7 @@ pub enum Item {
     /// In seconds.
     Round(Expr),
     Purse,
+    Npc,
     Figure(Expr),
     Scale(Vec<Expr>),
     Table {

@@ -3,13 +3,14 @@
 use maud::{Markup, html};
 use rollbook_app::reply::{File, PlayerReply, Seats};
 use rollbook_app::{Call, Drawing, FileFormat, ImportRequest, LogRange, Message, Reply, Request};
-use rollbook_engine::{ErrorKind, Refusal, Result};
+use rollbook_engine::{ErrorKind, Result};
 use serde::Deserialize;
 use serde_json::json;
 
 use super::{Routed, Visit, no_such_page};
 use crate::http::{Failure, Response};
-use crate::{import, log, odds, odds_file, refusal, rules, screen, sheet};
+use crate::layout::part;
+use crate::{import, log, memories, newcomer, odds, odds_file, refusal, rules, screen, sheet};
 
 #[derive(Deserialize)]
 #[serde(untagged, deny_unknown_fields, expecting = "a `book` and perhaps `sample`, or a `file`")]
@@ -71,14 +72,13 @@ impl Visit<'_> {
         let (mut call, drawing) = self.backend.app().understand(self.seat, message)?;
         if self.http.query.has("html") {
             if matches!(drawing, Drawing::Csv | Drawing::Chart(_)) {
-                let refusal = "the screen draws odds in its own way; leave out `--csv`, `--svg` and `--chart`";
+                let refusal = "the screen draws odds in its own way, and a rule's page saves them as files";
                 return Err(Failure::new(400, ErrorKind::BadInput, refusal));
             }
             call.request.will_be_drawn();
-            return Ok(self.drawn(&call).unwrap_or_else(|Failure { status, error }| {
-                let html = refusal::with_mends(&error, &call).into_string();
-                Response { status, ..Response::json(&json!({ "error": Refusal::from(&error).error, "notice": html })) }
-            }));
+            return Ok(self
+                .drawn(&call)
+                .unwrap_or_else(|failure| failure.drawn(refusal::with_mends(&failure.error, &call))));
         }
         let reply = self.run(call)?;
         Ok(match odds_file(&reply, drawing)? {
@@ -90,6 +90,7 @@ impl Visit<'_> {
 
     fn drawn(&self, call: &Call) -> Routed {
         let notice = |notice: Markup| json!({ "notice": screen::reply(notice).into_string() });
+        let sheet_of = |character: u32| json!({ "open": part("sheet", &[("character", &character)]) });
         Ok(Response::json(&match self.run(call.clone())? {
             Reply::Explained(check) => notice(log::explained(&check)),
             Reply::Roll(roll) => notice(log::roll(&roll)),
@@ -103,9 +104,19 @@ impl Visit<'_> {
             Reply::Luck(each) => notice(html! { @for luck in &each { h3 { (luck.name) } (sheet::luck(luck)) } }),
             Reply::Log(entries) => notice(log::in_brief(&entries.entries)),
             Reply::Markdown(recap) => notice(html! { pre { (recap.markdown) } }),
-            Reply::Help(_) => json!({ "help": true }),
-            Reply::Sheets(sheets) => json!({ "show": sheets.sheets[0].id }),
-            Reply::Overview(_) | Reply::Fields(_) | Reply::Memories(_) => json!({ "show": "campaign" }),
+            Reply::Card(card) => json!({ "line": card.line, "pieces": screen::around_card(&card).into_string() }),
+            Reply::Newcomer(new) => json!({ "preview": newcomer::preview(&new).into_string() }),
+            Reply::Help(_) => json!({ "open": "help" }),
+            Reply::Sheets(sheets) => sheet_of(sheets.sheets[0].id),
+            // A new member of the party needs more than one number.
+            Reply::Entries(made) if matches!(&call.request, Request::Introduce(new) if !new.npc) => {
+                sheet_of(made.entries[0].characters[0])
+            }
+            Reply::Fields(fields) => notice(
+                html! { p { (Vec::from_iter(fields.fields.iter().map(|own| own.input.name.as_str())).join(", ")) } },
+            ),
+            Reply::Memories(listed) => notice(memories::list(&listed)),
+            Reply::Overview(_) => json!({ "open": "memories" }),
             other => json!(other),
         }))
     }
@@ -178,7 +189,7 @@ impl Visit<'_> {
 
     fn start(&self) -> Routed {
         // A seat that may not do this hears so, whatever it has sent.
-        Failure::unless_permitted(self.seat, &Request::Campaigns.into())?;
+        Failure::unless_permitted(self.backend.app(), self.seat, &Request::Campaigns.into())?;
         self.json(match self.http.json()? {
             Start::New { book, sample } => Request::New { book, settings: Default::default(), sample, beside: true },
             Start::Open { file } => Request::Open { file },

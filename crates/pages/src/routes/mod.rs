@@ -13,8 +13,8 @@ use rollbook_app::{App, Call, Reply, Request, Seat, Who};
 use rollbook_engine::ErrorKind;
 
 use crate::http::{Failure, HttpRequest, Response};
-use crate::layout;
 use crate::links::{self, SharedAddress};
+use crate::{layout, refusal};
 
 static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
 
@@ -50,7 +50,10 @@ pub fn route(backend: &dyn Backend, seat: Seat, http: &HttpRequest) -> Response 
     }
     let visit = Visit { backend, seat, http };
     let routed = if seat == Seat::Visitor { visit.without_link(&path) } else { visit.with_link(&path) };
-    routed.unwrap_or_else(|failure| failure.response(http.path))
+    routed.unwrap_or_else(|failure| match http.query.has("html") {
+        true => failure.drawn(refusal::with_mends(&failure.error, &Request::Latest.into())),
+        false => failure.response(http.path),
+    })
 }
 
 /// The methods that an address of the API takes. Any other address is found with `GET` or not at all.
@@ -116,7 +119,7 @@ impl Visit<'_> {
     fn run(&self, call: impl Into<Call>) -> Routed<Reply> {
         let campaign = if self.seat == Seat::GameMaster { self.http.query.value("campaign")? } else { None };
         let call = Call { campaign, ..call.into() };
-        Failure::unless_permitted(self.seat, &call)?;
+        Failure::unless_permitted(self.backend.app(), self.seat, &call)?;
         self.backend.run(self.seat, call)
     }
 

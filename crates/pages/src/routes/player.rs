@@ -1,12 +1,13 @@
 //! A player's page, and its pieces.
 
-use maud::Markup;
+use maud::{Markup, html};
 use rollbook_app::reply::{Skills, Story};
 use rollbook_app::{LogRange, ME, Player, Request};
-use rollbook_campaign::{Fields, PlayerView};
+use rollbook_campaign::PlayerView;
 
 use super::{Routed, Visit, no_such_part};
-use crate::{phone, sheet};
+use crate::layout::dialog_title;
+use crate::{choices, phone, sheet};
 
 /// How much of the table's story a phone starts with.
 const LATEST: u64 = 20;
@@ -15,21 +16,32 @@ impl Visit<'_> {
     pub(super) fn phone(&self, player: Player) -> Routed<Markup> {
         let story: Story =
             self.get_as_player(Request::Story { range: LogRange::Last { most: LATEST, before: None } })?;
-        let (view, fields) = (self.get_as_player(Request::Show)?, self.get_as_player(Request::Fields)?);
-        Ok(phone::page(&view, &self.own(&view, &fields, player)?, &story.entries, &fields, player))
+        let view = self.get_as_player(Request::Show)?;
+        Ok(phone::page(&view, &self.own(&view)?, &self.phone_part("last", player)?, &story.entries))
     }
 
     pub(super) fn phone_part(&self, part: &str, player: Player) -> Routed<Markup> {
-        match part {
-            "own" => self.own(&self.get_as_player(Request::Show)?, &self.get_as_player(Request::Fields)?, player),
-            "luck" => Ok(sheet::luck(&self.get_as_player(Request::Luck { who: ME.into() })?)),
-            _ => Err(no_such_part()),
-        }
+        Ok(match part {
+            "own" => self.own(&self.get_as_player(Request::Show)?)?,
+            "last" => phone::last(&self.get_as_player(Request::LastCheck)?, player.overrules),
+            "sheet" => {
+                phone::sheet(&self.get_as_player(Request::Show)?, &self.get_as_player(Request::Fields)?, player.edits)
+            }
+            "dice" => phone::plain_dice(),
+            "luck" => {
+                html! { (dialog_title("Luck")) (sheet::luck(&self.get_as_player(Request::Luck { who: ME.into() })?)) }
+            }
+            "choices" => {
+                let (skill, number) =
+                    (self.http.query.text("skill").map(str::to_owned), self.http.query.value("number")?);
+                choices::form(&self.get_as_player(Request::Choices { skill, number })?, number)
+            }
+            _ => return Err(no_such_part()),
+        })
     }
 
-    /// The skills and the sheet.
-    fn own(&self, view: &PlayerView, fields: &Fields, player: Player) -> Routed<Markup> {
+    fn own(&self, view: &PlayerView) -> Routed<Markup> {
         let Skills { skills } = self.get_as_player(Request::Skills { who: ME.into() })?;
-        Ok(phone::own(&skills, &view.sheet, fields, player.edits))
+        Ok(phone::own(&skills, view))
     }
 }

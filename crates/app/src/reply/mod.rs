@@ -1,9 +1,12 @@
 //! What a request is answered with.
 
-use indexmap::IndexMap;
+mod screen;
+mod table;
+
 pub use rollbook_campaign::{
-    Asked, AskedRoll, Character, DieLuck, EntryKind, FieldDescription, Fields, GroupView, Key, Logged, LoggedCheck,
-    Luck, MemoryDescription, OpenOffer, Overview, PlayerView, Remembered, SheetView, SkillButton, Told,
+    Asked, AskedRoll, Chance, Character, CheckCard, Choices, Company, Control, DieLuck, EntryKind, FieldDescription,
+    Fields, GroupView, InPlay, Key, LastCheck, Logged, LoggedCheck, Luck, MemoryDescription, Npc, OpenOffer, Overview,
+    Placing, PlayerView, Remembered, Reroll, Roster, RuleOnCard, SheetView, SkillButton, Stake, Told,
 };
 use rollbook_engine::authoring::{BookComparison, Verdict};
 use rollbook_engine::report::Comparison;
@@ -14,9 +17,11 @@ use rollbook_engine::{
 pub use rollbook_sheets::{ImportPreview, PreviewedCharacter, PreviewedColumn};
 pub use rollbook_store::Backup;
 use schemars::JsonSchema;
+pub use screen::{Card, CardContent, DraftCard, Newcomer, Suggestion, Watch, Withheld};
 use serde::Serialize;
+pub use table::{CampaignSummary, Campaigns, SeatView, Seats, Started, TakenSeat, Token};
 
-use crate::{Player, Request};
+use crate::Request;
 
 macro_rules! replies {
     ($(#[$about:meta])* $name:ident { $($(#[$own:meta])* $variant:ident($type:ty),)+ }) => {
@@ -77,6 +82,10 @@ replies! {
         Player(PlayerReply),
         Entries(Entries),
         Overview(Overview),
+        Watch(Watch),
+        Roster(Roster),
+        Card(Card),
+        Newcomer(Newcomer),
         Sheets(Sheets),
         Fields(Fields),
         Memories(Vec<Remembered>),
@@ -113,6 +122,8 @@ replies! {
         Recap(Markdown),
         Luck(Luck),
         Skills(Skills),
+        LastCheck(LastCheck),
+        Choices(Choices),
         Owed(Owed),
     }
 }
@@ -295,6 +306,8 @@ pub struct Latest {
     pub campaign: u64,
     pub entry: u64,
     pub told: u64,
+    /// Counts the refusals whose reason a player was not told.
+    pub withheld: u64,
     /// What has happened to the campaign's file since the last entry.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub notice: Option<String>,
@@ -315,9 +328,6 @@ pub struct Preview {
     pub check: bool,
     /// Whether sending it would throw dice.
     pub rolls: bool,
-    /// A check that was sent as a request, as it would be typed.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub line: Option<String>,
     pub checks: Vec<Foreseen>,
     pub refusal: Option<String>,
 }
@@ -334,60 +344,6 @@ pub struct Foreseen {
     pub rule: Option<String>,
     /// The inputs, as the rule's own page takes them.
     pub inputs: Option<Inputs>,
-}
-
-#[derive(Debug, Serialize)]
-pub struct Started {
-    /// Its name within its folder; none for a campaign in memory.
-    pub file: Option<String>,
-    /// A new campaign's first entry.
-    #[serde(flatten)]
-    pub first: Option<Logged>,
-}
-
-#[derive(Debug, Serialize)]
-pub struct Campaigns {
-    pub books: Vec<BookSummary>,
-    pub files: Vec<String>,
-    /// The file that is being played.
-    pub open: Option<String>,
-    /// Those of each file that has any, even one that is gone. The newest comes first.
-    pub backups: IndexMap<String, Vec<Backup>>,
-}
-
-#[derive(Debug, Serialize)]
-pub struct Seats {
-    /// Its token, for the game master.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub invitation: Option<String>,
-    pub seats: Vec<SeatView>,
-}
-
-#[derive(Debug, Serialize)]
-pub struct SeatView {
-    pub name: String,
-    pub free: bool,
-    /// Whether the invitation may take it. Only the game master is told of those that it may not.
-    pub offered: bool,
-    /// For the game master.
-    #[serde(flatten)]
-    pub taken: Option<TakenSeat>,
-}
-
-#[derive(Debug, Serialize)]
-pub struct TakenSeat {
-    pub token: String,
-    #[serde(flatten)]
-    pub player: Player,
-}
-
-/// The token that a change of seats made, if it made one.
-#[derive(Debug, Default, Serialize)]
-pub struct Token {
-    pub token: Option<String>,
-    /// The new invitation's, where revoking a seat has ended the old one.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub invitation: Option<String>,
 }
 
 #[derive(Debug, Serialize)]

@@ -1,9 +1,10 @@
-use indexmap::IndexMap;
-use rollbook_campaign::{Attempt, Key, LogRange, Manner, Phrase, Span, Who};
-use rollbook_engine::report::View;
-use rollbook_engine::study::Goal;
+mod mending;
+mod parts;
+
+pub use parts::{BookFiles, CheckRequest, ImportRequest, Introduction, OddsRequest, Pick, SearchRequest, SeenBy, Side};
+use rollbook_campaign::{Key, LogRange, Phrase, Presence, Span, Who};
 use rollbook_engine::value::exact;
-use rollbook_engine::{Inputs, Mend, Value};
+use rollbook_engine::{Inputs, Value};
 use serde::{Deserialize, Serialize};
 
 use crate::Message;
@@ -59,15 +60,25 @@ pub enum Request {
         who: Who,
         #[serde(default)]
         cancel: bool,
+        /// Which of their requests. Otherwise the oldest is rolled, or all are withdrawn.
+        number: Option<u32>,
+        /// Those that the request left open.
+        #[serde(default, with = "exact::named")]
+        inputs: Inputs,
+        #[serde(default)]
+        force: bool,
     },
-    /// Takes the next step of a paused procedure or, with `whole`, all that are left.
+    /// Takes the next step of a paused procedure or, with `whole`, all that are left. An entry, here and below, is
+    /// named by the number that the seat knows it by, and nothing is done if that is no longer the one.
     Again {
         who: Option<Who>,
+        entry: Option<u64>,
         #[serde(default)]
         whole: bool,
     },
     Stop {
         who: Option<Who>,
+        entry: Option<u64>,
     },
     Wait {
         time: Span,
@@ -82,6 +93,7 @@ pub enum Request {
     /// Pays what the latest check came to, or this character's.
     Settle {
         who: Option<Who>,
+        entry: Option<u64>,
         #[serde(default)]
         force: bool,
     },
@@ -111,6 +123,14 @@ pub enum Request {
         #[serde(default)]
         npc: bool,
     },
+    Introduce(Introduction),
+    /// Brings NPCs into the scene or, with no presence, takes them out.
+    Here {
+        who: Vec<Who>,
+        presence: Option<Presence>,
+    },
+    /// Ends the encounter, and everyone who was here leaves.
+    EndScene,
     /// Makes a group of these members. With none, the group ends.
     Group {
         name: String,
@@ -188,6 +208,26 @@ pub enum Request {
     // Questions about the campaign. A player is answered about their own character, whoever is named.
     /// The clock and all that waits; for a player, their own view.
     Show,
+    /// All that waits on someone, will alter a roll, or falls due.
+    InPlay,
+    /// The NPCs whose names hold these letters, with their attitudes.
+    Npcs {
+        #[serde(default)]
+        letters: String,
+    },
+    /// A line of the command bar after these changes, and all that is known of its check before it is rolled.
+    Card {
+        line: String,
+        #[serde(default)]
+        picks: Vec<Pick>,
+    },
+    /// For a player: their last check, and the re-rolls that it allows.
+    LastCheck,
+    /// For a player: what they may choose about one of their skills or, with `number`, about that request.
+    Choices {
+        skill: Option<String>,
+        number: Option<u32>,
+    },
     Sheets {
         who: Who,
     },
@@ -200,6 +240,13 @@ pub enum Request {
     Log {
         range: LogRange,
         who: Option<Who>,
+    },
+    /// The last few entries before a number that hold all the words.
+    SearchLog {
+        #[serde(default)]
+        words: String,
+        who: Option<Who>,
+        before: Option<u64>,
     },
     /// What players have been told.
     Story {
@@ -249,6 +296,16 @@ pub enum Request {
     },
     /// Lists the games that can be started, and the campaigns that can be opened.
     Campaigns,
+    /// Names the campaign of this file, or else the one that is open.
+    NameCampaign {
+        name: String,
+        file: Option<String>,
+    },
+    /// Lists a campaign apart from the others, or with false among them again. Its file stays where it is.
+    PutAway {
+        file: String,
+        away: bool,
+    },
     /// Keeps a dated copy of the campaign.
     BackUp,
     /// Puts one of a campaign's backups in its place, and plays it.
@@ -312,115 +369,20 @@ pub enum Request {
     },
 }
 
-/// A check in a campaign.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct CheckRequest {
-    pub who: Who,
-    /// A rule's name, a skill of the character's own, or a beginning of either.
-    pub skill: String,
-    #[serde(default)]
-    pub with: Phrase,
-    #[serde(default)]
-    pub how: Manner,
-}
-
-/// A file to import.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct ImportRequest {
-    /// Its extension gives the format.
-    pub name: String,
-    pub bytes: Vec<u8>,
-    /// New characters are NPCs, unless their rows say otherwise.
-    #[serde(default)]
-    pub npc: bool,
-    /// That of a text file which is not Unicode, such as `windows-1252`.
-    #[serde(default)]
-    pub encoding: Option<String>,
-    /// Headings, each with the field that its column holds. An empty one leaves the column out.
-    #[serde(default)]
-    pub columns: IndexMap<String, String>,
-    /// Only says what a spreadsheet would make.
-    #[serde(default)]
-    pub preview: bool,
-    /// A whole campaign goes into a new file, and is played from now on.
-    #[serde(default)]
-    pub beside: bool,
-}
-
-/// A question of odds.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct OddsRequest {
-    /// Several are set side by side. An input that is given several values makes a table.
-    pub sides: Vec<Side>,
-    /// The figure to show in place of success: `total`, a consequence, outcomes, or a test such as `total>=15`.
-    pub of: Option<String>,
-    pub view: Option<View>,
-    pub search: Option<SearchRequest>,
-    /// The reply is for a person: an answer has its title, and a table has one figure for each cell.
-    #[serde(skip)]
-    pub to_draw: bool,
-    /// Even one side is given as a comparison, as a file of CSV or a chart needs.
-    #[serde(skip)]
-    pub as_comparison: bool,
-}
-
-/// Something that has odds.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case", deny_unknown_fields)]
-pub enum Side {
-    Dice(String),
-    Rule {
-        rule: String,
-        #[serde(default)]
-        with: Phrase,
-    },
-    Check(CheckRequest),
-    /// The first side, with these changes.
-    Changed(Phrase),
-}
-
-/// Which value of an input gives a wanted chance.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct SearchRequest {
-    pub goal: Goal,
-    pub input: String,
-    /// A chance such as `75%`, or a mean.
-    pub target: String,
-}
-
-/// A book's id, and the name and text of each of its files.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct BookFiles {
-    pub id: String,
-    pub files: Vec<(String, String)>,
-}
-
-impl CheckRequest {
-    /// With no target, inputs or options yet.
-    pub fn new(who: impl Into<Who>, skill: &str) -> Self {
-        Self { who: who.into(), skill: skill.to_owned(), with: Phrase::default(), how: Manner::default() }
-    }
-
-    pub(crate) fn attempt(&self) -> Attempt {
-        Attempt { with: self.with.clone(), how: self.how.clone(), ..Attempt::of(&self.skill) }
-    }
-}
-
-impl From<Side> for OddsRequest {
-    fn from(side: Side) -> Self {
-        Self { sides: vec![side], ..Self::default() }
-    }
-}
-
 impl Request {
     /// A wait that holds its rests.
     pub fn wait(time: Span) -> Self {
         Self::Wait { time, no_rest: false }
+    }
+
+    /// Rolls this character's request of that number, or else their oldest.
+    pub fn answer(who: impl Into<Who>, number: Option<u32>) -> Self {
+        Self::Answer { who: who.into(), cancel: false, number, inputs: Inputs::default(), force: false }
+    }
+
+    /// Withdraws this character's request of that number, or else all of them.
+    pub fn withdraw(who: impl Into<Who>, number: Option<u32>) -> Self {
+        Self::Answer { who: who.into(), cancel: true, number, inputs: Inputs::default(), force: false }
     }
 
     /// Asks for the reply in the form that suits drawing it for a person, where JSON would have another.
@@ -443,42 +405,6 @@ impl Request {
                 | Answer { cancel: false, .. }
                 | Again { .. }
                 | Stop { .. }
-        ) || matches!(self, Wait { .. } | RollOpenly { .. } | Amend { .. } | Reroll { .. })
-    }
-
-    /// The request that acts on one mend of this one's refusal. Where the user must still give a value, it comes with
-    /// the JSON pointer at which that goes.
-    pub fn mended(&self, mend: &Mend) -> Option<(Self, Option<String>)> {
-        let mut again = self.clone();
-        let has_phrase =
-            matches!(self, Self::Resolve { .. } | Self::Check(_) | Self::Train(_) | Self::Ask(_) | Self::Amend { .. });
-        Some(match (mend, &mut again) {
-            (Mend::GiveInput { input, .. }, _) if has_phrase => (again, Some(format!("/with/inputs/{input}"))),
-            (Mend::NameTarget, _) if has_phrase => (again, Some("/with/against/0".to_owned())),
-            (Mend::SetField { character, field, .. }, _) => {
-                let pointer = format!("/fields/{}", field.replace('~', "~0").replace('/', "~1"));
-                (Self::Set { who: (*character).into(), fields: Inputs::default() }, Some(pointer))
-            }
-            (Mend::Force, Self::Check(check) | Self::Train(check) | Self::Ask(check)) => {
-                check.how.force = true;
-                (again, None)
-            }
-            (Mend::RollAnew, Self::Amend { anew, .. }) => {
-                *anew = true;
-                (again, None)
-            }
-            (Mend::Force, Self::Settle { force, .. } | Self::Give { force, .. }) => {
-                *force = true;
-                (again, None)
-            }
-            (Mend::NameSubject, Self::Check(_) | Self::Ask(_)) => (again, Some("/how/subject".to_owned())),
-            (Mend::Wait { time, .. } | Mend::PassTime { time }, _) => (Self::wait(time.parse().ok()?), None),
-            (Mend::Forget { memory, keys }, _) => {
-                (Self::Forget { memory: memory.clone(), about: keys.iter().cloned().map(Who::Typed).collect() }, None)
-            }
-            (Mend::Undo { entry }, _) => (Self::Undo { entry: Some(*entry) }, None),
-            (Mend::EndProcedure { character }, _) => (Self::Stop { who: Some((*character).into()) }, None),
-            _ => return None,
-        })
+        ) || matches!(self, Wait { .. } | EndScene | RollOpenly { .. } | Amend { .. } | Reroll { .. })
     }
 }
