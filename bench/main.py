@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 
 from harness import ROOT, Disagreement, Target, output, table
-from sections import campaigns, checks, notation, procedures, rolling, rules, startup, web
+from sections import campaigns, card, checks, notation, procedures, rolling, rules, startup, web
 
 SECTIONS = {
     "notation": notation.run,
@@ -23,6 +23,7 @@ SECTIONS = {
     "rules": rules.run,
     "startup": startup.run,
     "web": web.run,
+    "card": card.run,
     "campaigns": campaigns.run,
 }
 PAGE = ROOT / "docs" / "speed.md"

@@ -11,7 +11,7 @@ BOOK = "immortal"
 RULE = f"{BOOK}/seduce.befriend"
 COPIES = 10
 MOST_GROWTH = 12
-HEADINGS = "book|train|reroll|role|rest|round|purse|npc"
+HEADINGS = "book|train|reroll|role|rest|round|purse|npc|find"
 ONCE_IN_A_BOOK = re.compile(
     rf"^({HEADINGS}|scale|setting|sheet|field|memory|word|event|condition|figure)\b.*(\n+[ }}].*)*", re.MULTILINE
 )

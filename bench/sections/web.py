@@ -21,18 +21,19 @@ from harness import ROOT, Json, Report, Target, duration, figure, ratio, rollboo
 
 CLIENTS, CHECKS_A_SECOND, SECONDS = 200, 50, 60
 PARTY, LONG_LOG, PAGE_SAMPLES = 50, 100_000, 41
-PLAYERS = ["Ana", "Bo", "Cyra"]
 EVENT_ID = re.compile(rb"\nid: (\d+)\n")
 
 
 class Table:
-    """A running server with Earthdawn's sample party, and a link for each of them."""
+    """A running server with a game's sample party, and a link for each of them."""
 
-    def __init__(self, folder: Path, pid: int, link: str) -> None:
+    def __init__(self, folder: Path, pid: int, link: str, book: str) -> None:
         self.folder, self.pid, self.host, self.gm = folder, pid, urlsplit(link).netloc, urlsplit(link).path
         self.connection = http.client.HTTPConnection(self.host)
-        self.post(f"{self.gm}/api/start", {"book": "earthdawn", "sample": True})
-        seats = [self.post(f"{self.gm}/api/seats", {"do": "take", "name": name}) for name in PLAYERS]
+        self.post(f"{self.gm}/api/start", {"book": book, "sample": True})
+        self.send(f"{self.gm}/api/seats")
+        self.party: list[str] = [seat["name"] for seat in json.loads(self.answer())["seats"]]
+        seats = [self.post(f"{self.gm}/api/seats", {"do": "take", "name": name}) for name in self.party]
         self.players = [f"/t/{seat['token']}" for seat in seats]
 
     def send(self, path: str, body: Json | None = None) -> None:
@@ -55,7 +56,7 @@ class Table:
 
 
 @contextmanager
-def serving() -> Iterator[Table]:
+def serving(book: str = "earthdawn") -> Iterator[Table]:
     command = rollbook("serve", "--port", "0", "--json")
     # Not the system's temporary folder, which may be in memory, where a commit costs nothing.
     with (
@@ -64,7 +65,7 @@ def serving() -> Iterator[Table]:
     ):
         try:
             assert server.stdout
-            yield Table(Path(folder), server.pid, json.loads(server.stdout.readline())["game_master"])
+            yield Table(Path(folder), server.pid, json.loads(server.stdout.readline())["game_master"], book)
         finally:
             server.kill()
 
@@ -134,7 +135,7 @@ def crowd() -> Report:
         for number in range(checks):
             time.sleep(max(0, began + number / CHECKS_A_SECOND - time.perf_counter()))
             tap, start = {"words": ["check", "me", "fishing"], "tap": str(number)}, time.perf_counter()
-            served.send(f"{served.players[number % len(PLAYERS)]}/api/command", tap)
+            served.send(f"{served.players[number % len(served.party)]}/api/command", tap)
             hear_entry(selector)
             taps.append(time.perf_counter() - start)
             served.answer()
@@ -169,7 +170,7 @@ def at_most(work: str, goal: int, measured: float) -> Target:
 
 def fill(served: Table, entries: int) -> None:
     """A large party makes many entries in each commit. It pauses to keep within the limit on requests."""
-    lines = [f"add Extra{number} perception=12" for number in range(PARTY - len(PLAYERS))]
+    lines = [f"add Extra{number} perception=12" for number in range(PARTY - len(served.party))]
     for line in lines + ["party fishing vs 6"] * (entries // PARTY):
         served.post(f"{served.gm}/api/command", {"line": line})
         time.sleep(0.005)

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 
-import { PHONE, Table, assertAccessible, button, entries, say, sees } from "./support.js";
+import { PHONE, Table, assertAccessible, button, entries, goesLive, newest, say, sees } from "./support.js";
 
 let table;
 before(async () => (table = await Table.open()));
@@ -38,7 +38,7 @@ test("with no storage and no newer calls, a player takes a seat and keeps it", a
   await sees(phone, "h1", "Ana");
   const paths = [];
   phone.on("request", (request) => paths.push(new URL(request.url()).pathname, request.headers().referer));
-  await phone.reload();
+  await Promise.all([goesLive(phone), phone.reload()]);
   await say(screen, "wait 2h");
   await sees(phone, "#log li", "2 hours later");
   assert.doesNotMatch(paths.join(" "), /[0-9a-f]{32}/);
@@ -46,12 +46,16 @@ test("with no storage and no newer calls, a player takes a seat and keeps it", a
 
 test("a tab that missed a change of campaign acts on neither, and then shows the new one", async () => {
   const screen = await table.gameMaster("Earthdawn");
-  await screen.route("**/api/events*", (route) => route.abort());
-  await screen.reload();
+  await screen.route("**/api/events*", () => undefined);
+  await Promise.all([goesLive(screen), screen.reload()]);
   const other = await table.gameMaster("Fluid");
   await other.waitForSelector("#log li");
   const log = await entries(other);
-  await button(screen.locator("#log > li").first(), "Undo").click();
+  // The silence may have been noticed by now, and then the page would send nothing.
+  await button(newest(screen), "Undo").evaluate((undo) => {
+    undo.ownerDocument.querySelector("#offline").hidden = true;
+    undo.click();
+  });
   await sees(screen, "#notice", "another campaign");
   await screen.unroute("**/api/events*");
   await sees(screen, "h1", "Fluid");
@@ -77,13 +81,35 @@ test("a backup and a saved copy are brought back from the Campaigns page", async
   const campaigns = () => screen.getByRole("link", { name: "Campaigns" }).click();
   await say(screen, "wait 3h");
   await campaigns();
-  const [saved] = await Promise.all([screen.waitForEvent("download"), button(screen, "Save a whole copy").click()]);
-  await screen.locator("summary", { hasText: "immortal" }).click();
+  await screen.getByText("Save a copy").click();
+  const [saved] = await Promise.all([screen.waitForEvent("download"), button(screen, "The whole campaign").click()]);
+  await screen.locator(".card.open summary", { hasText: "backup" }).click();
   await assertAccessible(screen);
-  await button(screen.locator("details[open]"), "Restore").click();
+  await button(screen.locator(".card.open"), "Restore").click();
   await sees(screen, "#notice", "is back at entry 6");
   await campaigns();
   await saved.saveAs(`${table.folder}/copy.json`);
+  await screen.waitForLoadState("networkidle");
   await screen.setInputFiles("#restore", `${table.folder}/copy.json`);
   await sees(screen, "#log li", "3 hours later");
+});
+
+test("a campaign is renamed, put away and taken out, and the logo leads there and back", async () => {
+  const screen = await table.gameMaster("Fluid");
+  await screen.click("#title button");
+  await screen.fill("[name='/name']", "The <b>Long</b> Night");
+  await button(screen, "Rename").click();
+  await sees(screen, "h1", "The <b>Long</b> Night");
+  await table.gameMaster("Earthdawn");
+  await sees(screen, "h1", "Earthdawn");
+  await screen.click(".brand");
+  const card = screen.locator(".card", { hasText: "Night" });
+  await sees(screen, ".card:has-text('Night')", /Fluid.*Mara, Tomas and Ines.*Last played/);
+  assert.equal(await screen.getByRole("heading", { name: ".rollbook", exact: true }).count(), 0);
+  await button(card, "Put away").click();
+  await screen.getByText("Put away (1)").click();
+  await button(card, "Take out").click();
+  await button(card, "Put away").waitFor();
+  await screen.click(".brand");
+  await screen.waitForSelector("#log");
 });

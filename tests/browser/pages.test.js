@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 
-import { LAPTOP, PHONE, Table, assertAccessible, button, say, sees } from "./support.js";
+import { LAPTOP, PHONE, Table, assertAccessible, button, goesLive, say, sees } from "./support.js";
 
 let table;
 before(async () => (table = await Table.open()));
@@ -12,7 +12,7 @@ after(() => table.close());
 /** Presses Tab until the focus is on what the selector names, and then Enter. */
 async function enterOn(page, selector) {
   for (let presses = 0; !(await page.locator(selector).and(page.locator(":focus")).count()); presses += 1) {
-    assert.ok(presses < 80, `Tab does not reach ${selector}`);
+    assert.ok(presses < 120, `Tab does not reach ${selector}`);
     await page.keyboard.press("Tab");
   }
   await page.keyboard.press("Enter");
@@ -54,16 +54,14 @@ test("the dice page compares expressions, and points at a fault in one", async (
 test("a new campaign is started, peopled and played by keyboard alone", async () => {
   const gm = await table.page(table.links.game_master, LAPTOP);
   await assertAccessible(gm);
-  await enterOn(gm, `.main[data-do*='"book":"fluid"']`);
+  await Promise.all([goesLive(gm), enterOn(gm, `.main[data-do*='"book":"fluid"']`)]);
   await gm.waitForSelector("#line:focus");
-  await gm.waitForLoadState();
   await gm.keyboard.type("add Zed athletics=3\n");
-  await sees(gm, "#picker", "Zed");
+  await sees(gm, "#roster", "Zed");
 
   const zed = await table.page(table.links.invitation, PHONE);
   await assertAccessible(zed);
-  await enterOn(zed, "[data-take=Zed]");
-  await zed.waitForSelector("#own");
+  await Promise.all([goesLive(zed), enterOn(zed, "[data-take=Zed]")]);
   await gm.keyboard.type("ask zed athletics.cli");
   await sees(gm, "#completions", "athletics.climb");
   await gm.keyboard.press("Tab");
@@ -74,8 +72,7 @@ test("a new campaign is started, peopled and played by keyboard alone", async ()
   await enterOn(gm, "#log > li:first-child button:text-is('Undo')");
   await gm.waitForSelector("#log > li.undone");
 
-  await gm.keyboard.press("/");
-  await gm.keyboard.type("show\n");
+  await enterOn(gm, "#title button");
   await gm.selectOption("[data-field=ties]", "succeed");
   await sees(gm, "#log > li", "The setting ties: succeed");
 });
@@ -84,21 +81,20 @@ test("the screen and a phone pass axe, with each of their dialogs", async () => 
   const gm = await table.gameMaster("Immortal Legacy");
   const sera = await table.player("Sera");
   await sera.getByRole("button", { name: "Deceive" }).click();
+  await sera.getByRole("button", { name: /^Roll/ }).click();
   await sees(sera, "#last", "yet to judge");
-  for (const line of [
-    "korr scare vs grey --dice 9,2",
-    "wren craft vs 30",
-    "undo",
-    "ask sera bluff vs innkeeper",
-    "show",
-  ]) {
+  for (const line of ["korr scare vs grey --dice 9,2", "wren craft vs 30", "undo", "ask sera bluff vs innkeeper"]) {
     await say(gm, line);
   }
   await gm.fill("#line", "sera bluff vs inn");
-  await gm.waitForSelector("#preview b");
+  await gm.waitForSelector("#odds b");
   await assertAccessible(gm);
-  for (const name of ["Players' links", "Help"]) {
-    await button(gm, name).click();
+  await gm.click("#time summary");
+  await gm.click("#everyone summary");
+  await assertAccessible(gm);
+  const openers = ["links", "help", "settings", "newcomer", "attitudes", "remember", "note", "memories", "sheet"];
+  for (const name of openers) {
+    await gm.locator(`[data-open^=${name}]`).first().click();
     await gm.waitForSelector("dialog[open] h2");
     await assertAccessible(gm);
     await gm.keyboard.press("Escape");
@@ -106,8 +102,13 @@ test("the screen and a phone pass axe, with each of their dialogs", async () => 
   await gm.setViewportSize(PHONE);
   await assertAccessible(gm);
 
-  await sera.getByText("Sheet", { exact: true }).click();
   await assertAccessible(sera);
+  for (const name of ["sheet", "dice", "luck", "choices"]) {
+    await sera.locator(`[data-open^=${name}]:enabled`).first().click();
+    await sera.waitForSelector("dialog[open] h2");
+    await assertAccessible(sera);
+    await sera.keyboard.press("Escape");
+  }
   await sera.getByLabel("Real dice").check();
   await sera.click(".asked");
   await sera.waitForSelector("#keypad[open]");

@@ -8,7 +8,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { Table, say, sees } from "./support.js";
+import { Table, button, say, sees } from "./support.js";
 
 const manual = readFileSync(new URL("../../docs/web-table.md", import.meta.url), "utf8");
 const snippet = (word) =>
@@ -67,10 +67,11 @@ for (const [name, configured] of Object.entries(PROXIES)) {
       const [screen, ana] = [await table.gameMaster("Earthdawn"), await table.player("Ana")];
       await table.stop();
       await Promise.all([screen, ana].map((page) => page.waitForSelector("#offline:visible")));
-      await ana.locator("summary", { hasText: /luck/i }).click();
+      await button(ana, "Luck").click();
       const late = await table.browser.newPage();
       for (const link of [table.links.game_master, table.links.invitation]) await late.goto(link).catch(() => null);
       await table.start();
+      await screen.waitForSelector("#offline", { state: "hidden" });
       await say(screen, "wait 1h");
       await sees(ana, "#log li", "1 hour later");
       assert.match(log, /refused/);

@@ -3,11 +3,9 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 
-import { Table, button, entries, say, sees } from "./support.js";
+import { NEWEST, Table, button, choose, entries, newest, say, sees, select } from "./support.js";
 
 let table, gm, ana, bo;
-const NEWEST = "#log > li";
-const newest = (page) => page.locator(NEWEST).first();
 
 before(async () => {
   table = await Table.open();
@@ -18,7 +16,7 @@ after(() => table.close());
 
 test("the bar gives the odds as one types, and a check reaches every screen without its hidden numbers", async () => {
   await gm.fill("#line", "ana conversation vs grum");
-  await sees(gm, "#preview", /% to succeed.*not your numbers/);
+  await sees(gm, "#odds", "% to succeed");
   await say(gm, "ana conversation vs grum --dice 5,4");
   await sees(gm, NEWEST, "9 against 7");
   await sees(ana, "#last", "d10: 5");
@@ -29,7 +27,7 @@ test("the bar gives the odds as one types, and a check reaches every screen with
 test("a double tap rolls once, and the game master judges the roll", async () => {
   await bo.getByRole("button", { name: "Fishing 4" }).dblclick();
   await sees(bo, "#last", "yet to judge");
-  await gm.getByLabel("Against", { exact: true }).fill("2");
+  await newest(gm).getByLabel("Against").fill("2");
   await button(gm, "Judge").click();
   await sees(bo, "#last", /Success|Failure/);
   assert.deepEqual(await entries(bo), ["e3", "e2", "e1"]);
@@ -37,9 +35,9 @@ test("a double tap rolls once, and the game master judges the roll", async () =>
 });
 
 test("the party is asked: one taps, one throws real dice that explode, and one is rolled for", async () => {
-  await gm.selectOption("#seen", { label: "everyone, with numbers" });
-  await say(gm, "party fishing vs 6", "#ask");
-  await gm.selectOption("#seen", { label: "the book's choice" });
+  await gm.fill("#line", "party fishing vs 6");
+  await select(gm, "#seen", { label: "everyone, with your numbers" });
+  await gm.click("#ask");
   await sees(bo, ".asked", /Fishing.*d10 \+ d8, \d+/);
   await ana.click(".asked");
   await sees(ana, "#last", "Ana: Fishing");
@@ -66,7 +64,9 @@ test("a check is amended and undone, and a secret one shows only when revealed",
   await say(gm, "bo physician vs 9 --dice 4,4");
   await sees(gm, NEWEST, "Physician");
   await button(newest(gm), "Amend").click();
-  await say(gm, `${await gm.inputValue("#line")}vs 7`);
+  await gm.fill("#input-difficulty", "7");
+  await sees(gm, "#odds", /With the same dice: Success/);
+  await gm.click("#go");
   await sees(bo, "#last", /Physician.*Success/);
   await sees(gm, NEWEST, "amended");
   await button(newest(gm), "Undo").click();
@@ -96,8 +96,10 @@ test("a phone that was offline, and every screen after a restart, misses nothing
 
   await table.stop();
   await Promise.all([gm, ana, bo].map((page) => page.waitForSelector("#offline")));
-  await ana.getByRole("button", { name: "Etiquette 2" }).click();
   await table.start();
+  await ana.waitForSelector("#offline", { state: "hidden" });
+  await ana.getByRole("button", { name: "Etiquette 2" }).click();
+  await ana.getByRole("button", { name: /^Roll/ }).click();
   for (const page of [gm, ana, bo]) {
     await sees(page, NEWEST, "Ana: Etiquette");
     await page.waitForSelector("#offline", { state: "hidden" });
@@ -117,14 +119,15 @@ test("sheets are edited by the game master, and by a player once allowed", async
   await fishing.press("Tab");
   await bo.getByRole("button", { name: "Fishing 6" }).waitFor();
 
-  await button(gm, "Players' links").click();
-  await gm.locator(".seat", { hasText: "Bo" }).getByLabel("May change their sheet").check();
-  await bo.waitForSelector("[data-field=fishing]", { state: "attached" });
-  await bo.waitForLoadState();
-  await bo.getByText("Sheet", { exact: true }).click();
+  await gm.keyboard.press("Escape");
+  await gm.getByRole("button", { name: /^Players 2/ }).click();
+  const reloaded = bo.waitForEvent("load");
+  await gm.locator(".seat", { hasText: "Bo" }).getByLabel("May change their sheet").click();
+  await reloaded;
+  await button(bo, "Sheet").click();
   await bo.fill("[data-field=fishing]", "7");
   await bo.press("[data-field=fishing]", "Tab");
-  await gm.waitForSelector("[data-field=fishing][value='7']", { state: "attached" });
+  await sees(gm, NEWEST, /fishing.*7/i);
 });
 
 test("the invitation leads a player back to their seat, until it is revoked", async () => {
@@ -136,18 +139,23 @@ test("the invitation leads a player back to their seat, until it is revoked", as
 });
 
 test("a check is made by clicking, and a skill is trained", async () => {
-  await gm.click("[data-part=who]:text-is('Cyra')");
-  await gm.click(`[data-part=skill][data-pick='"lock-picking"']`);
-  await gm.fill("#against", "8");
-  await sees(gm, "#preview", "Cyra: Lock Picking");
+  await choose(gm, "Cyra");
+  await button(gm, "Lock Picking 3").click();
+  await gm.fill("#input-difficulty", "8");
+  await sees(gm, "#roster", /Ana.*%.*Bo.*%.*Cyra.*%/);
   await gm.click("#go");
   await sees(gm, NEWEST, "Cyra: Lock Picking");
-  await say(gm, "ana fishing", "#train");
+  await gm.waitForSelector("#card .clear", { state: "detached" });
+  await choose(gm, "Ana");
+  await select(gm, "#skill", "fishing");
+  await button(gm, "Raise this skill").click();
+  await sees(gm, "#card", /silver.*on day/);
+  await button(gm, "Train").click();
   await sees(gm, NEWEST, "Ana: Training");
 });
 
 test("the game master's new link takes the place of the old", async () => {
-  await button(gm, "Players' links").click();
+  await gm.getByRole("button", { name: /^Players/ }).click();
   await button(gm, "New link for me").click();
   await gm.waitForURL((address) => address.href !== table.links.game_master);
   await sees(gm, "h1", "Earthdawn");

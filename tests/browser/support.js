@@ -1,4 +1,4 @@
-// A real server in a folder of its own, and Chromium pages that keep a list of all that went wrong in them.
+// A real server in a folder of its own, and pages that keep a list of all that went wrong in them.
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
@@ -10,30 +10,38 @@ import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
 import axe from "axe-core";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const ROLLBOOK = process.env.ROLLBOOK ?? fileURLToPath(new URL("../../target/debug/rollbook", import.meta.url));
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
 export const LAPTOP = { width: 1366, height: 768 };
+export const TABLET = { width: 820, height: 1180 };
 export const PHONE = { width: 360, height: 740 };
 
-function chromiumOnPath() {
+function onPath(...names) {
   const places = (process.env.PATH ?? "").split(delimiter);
-  const found = places
-    .flatMap((place) => ["chromium", "chromium-browser"].map((name) => join(place, name)))
-    .find(existsSync);
-  return found ?? assert.fail("these tests need `chromium` on the PATH");
+  const found = places.flatMap((place) => names.map((name) => join(place, name))).find(existsSync);
+  return found ?? assert.fail(`these tests need ${names[0]} on the PATH`);
 }
+
+export const BROWSERS = {
+  Chromium: () =>
+    chromium.launch({
+      executablePath: onPath("chromium", "chromium-browser"),
+      args: ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"],
+    }),
+  // This channel drives an ordinary Firefox, and not Playwright's own build.
+  Firefox: () => firefox.launch({ channel: "moz-firefox", executablePath: onPath("firefox", "firefox-esr") }),
+};
 
 export class Table {
   /** Script errors, and all that the console complains of, such as a breach of the content security policy. */
   faults = [];
   folder = mkdtempSync(join(tmpdir(), "rollbook-"));
 
-  static async open({ port = 0, options = [] } = {}) {
+  static async open({ port = 0, options = [], browser = "Chromium" } = {}) {
     const table = Object.assign(new Table(), { port, options });
-    const args = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"];
-    table.browser = await chromium.launch({ executablePath: chromiumOnPath(), args });
+    table.browser = await BROWSERS[browser]();
     await table.start();
     return table;
   }
@@ -76,20 +84,36 @@ export class Table {
 
   async gameMaster(game, choice = "Sample party") {
     const page = await this.page(`${this.links.game_master}?page=campaigns`, LAPTOP);
-    await page.locator(".card", { hasText: game }).getByRole("button", { name: choice }).click();
-    await page.waitForSelector("#log");
-    await page.waitForLoadState();
+    await enter(page, page.locator(".card.game", { hasText: game }).getByRole("button", { name: choice }));
     return page;
+  }
+
+  /** Sends a line as the game master's bot would, and gives its reply. */
+  async command(line) {
+    const response = await fetch(`${this.links.game_master}/api/command`, {
+      method: "POST",
+      body: JSON.stringify({ line }),
+    });
+    const reply = await response.json();
+    assert.ok(response.ok, `${line}: ${reply.error?.message}`);
+    return reply;
   }
 
   async player(name) {
     const seats = await (await fetch(`${this.links.game_master}/api/seats`)).json();
     const page = await this.page(seats.invitation, PHONE);
-    await button(page, name).click();
-    await page.waitForSelector("#own");
-    await page.waitForLoadState();
+    await enter(page, button(page, name));
     return page;
   }
+}
+
+/** A page's script has run once it listens to the table. */
+export const goesLive = (page) => page.waitForRequest("**/api/events*");
+
+/** Presses a button that leads to a live page. */
+async function enter(page, target) {
+  await page.waitForLoadState("networkidle");
+  await Promise.all([goesLive(page), target.click()]);
 }
 
 export const button = (within, name) => within.getByRole("button", { name, exact: true });
@@ -103,6 +127,24 @@ export async function say(page, line, by = "#go") {
   await page.click(by);
   await page.waitForFunction(() => !globalThis.document.querySelector("#line").value);
 }
+
+/** Waits until the card shows the check that its controls hold. */
+export const settled = (page) => page.waitForSelector("#card:not([aria-busy])");
+
+/** Clicks someone in the party or the scene. */
+export async function choose(page, name) {
+  await page.locator(`#roster li[data-key="${name}"] > .person`).click();
+  await settled(page);
+}
+
+/** Picks from one of the card's lists, and waits for its odds. */
+export async function select(page, list, value) {
+  await page.selectOption(list, value);
+  await settled(page);
+}
+
+export const NEWEST = "#log > li";
+export const newest = (page) => page.locator(NEWEST).first();
 
 /** The ids of a page's log, newest first. */
 export const entries = (page) => page.locator("#log > li").evaluateAll((items) => items.map((item) => item.id));

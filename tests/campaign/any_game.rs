@@ -1,9 +1,10 @@
 //! A book of one's own gets the whole table, whatever it calls its inputs, and so does a character of any name.
 
-use rollbook::app::reply::{Entries, Preview, Skills, Source, Verdicts};
-use rollbook::app::{CheckRequest, Message, Request};
+use rollbook::app::reply::{Card, Entries, Skills, Source, Verdicts};
+use rollbook::app::{CheckRequest, Request};
 use serde_json::json;
 
+use crate::card::{actor as actor_pick, skill, target as target_pick};
 use crate::table::Table;
 
 const OWN_NAMES: &str = r#"
@@ -67,18 +68,33 @@ fn the_template_of_a_new_book_lacks_nothing() {
 
 #[test]
 fn any_name_works_in_a_request_and_in_the_line_that_is_written_for_it() {
-    for name in ["undo", "wait", "Ask", "-x", "--secret", "Gate Guard", "d6", "vs", "help", "T'skrang \"Tall\""] {
+    for name in [
+        "undo",
+        "wait",
+        "Ask",
+        "-x",
+        "--secret",
+        "Gate Guard",
+        "d6",
+        "vs",
+        "help",
+        "T'skrang \"Tall\"",
+        "Grum, the “Trader”",
+        "a=b",
+    ] {
         let table = Table::after("new earthdawn\n add Ana charisma=8 social_defense=5");
         let fields = [("charisma", 8), ("social_defense", 5)].into_iter().collect();
         if table.run(Request::Add { name: name.into(), fields, npc: false }).is_err() {
             assert_eq!(name, "vs", "only the grammar's own word is no name");
             continue;
         }
-        for [actor, target] in [[1, 2], [2, 1]] {
+        for ([actor, target], [acting, aimed_at]) in [([1, 2], ["Ana", name]), ([2, 1], [name, "Ana"])] {
             let mut check = CheckRequest::new(actor, "flirting");
             check.with.against.push(target.into());
-            let message = Message::from(Request::Check(check.clone())).into();
-            let line = table.get::<Preview>(Request::Preview { message }).line.unwrap();
+            let mut line = String::new();
+            for pick in [actor_pick(acting), skill("flirting"), target_pick(aimed_at)] {
+                line = table.get::<Card>(Request::Card { line, picks: vec![pick] }).line;
+            }
             let pressed = json!(table.get::<Entries>(Request::Check(check)).entries[0]);
             table.scene("undo");
             let typed = table.json(&line);

@@ -72,7 +72,7 @@ fn a_damaged_or_newer_export_is_refused_and_makes_no_campaign() {
     };
     let cases = [
         (whole[..whole.len() - 9].to_vec(), "cut off"),
-        (b"[1, 2]".to_vec(), "not from `rollbook export`"),
+        (b"[1, 2]".to_vec(), "no export of a campaign"),
         (with("/format", json!(99)), "install a newer rollbook"),
         (with("/count", json!(16)), "lacks"),
         (with("/entries/2/entry", json!(4)), "entry 3: it is out of its place"),

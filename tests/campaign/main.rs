@@ -4,6 +4,7 @@
 mod any_game;
 mod at_the_table;
 mod backups;
+mod card;
 mod checks;
 mod command_line;
 mod durability;
@@ -18,8 +19,10 @@ mod groups;
 mod immortal;
 mod in_and_out;
 mod mistakes;
+mod newcomers;
 mod notes;
 mod over_time;
+mod players;
 mod scene;
 mod scene_files;
 mod secrets;

@@ -31,7 +31,7 @@ scenes! {
         forget note ana => refused | no such note";
 
     a_note_is_plain_text_on_someone_who_is_meant: "
-        note ' ' => refused | 1 to 2000
+        note ' ' => refused | 1 to 5000
         note 'a\u{1b}[2J' => refused | control
         note Spies --on gru => refused | could be Grum or a thing";
 }

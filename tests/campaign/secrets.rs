@@ -1,6 +1,7 @@
 //! What the players' recap holds, and what it does not.
 
-use rollbook::app::{Manner, Message, Player, Seat, Visibility};
+use rollbook::app::reply::Card;
+use rollbook::app::{Pick, Player, Request, Seat, SeenBy};
 use serde_json::json;
 
 use crate::earthdawn::OPENING;
@@ -82,9 +83,7 @@ fn an_open_check_tells_players_no_attitude_whatever_it_is() {
 #[test]
 fn the_choice_of_who_sees_it_holds_for_training() {
     let table = Table::after(OPENING);
-    let usually = Some(Manner { visibility: Some(Visibility::Secret), ..Manner::default() });
-    let (call, _) =
-        table.app.understand(Seat::GameMaster, Message { usually, ..Message::line("train ana fishing") }).unwrap();
-    table.app.run(Seat::GameMaster, call).unwrap();
+    let picks = vec![Pick::Seen { value: SeenBy::Secret }];
+    table.answer(&table.get::<Card>(Request::Card { line: "train ana fishing".into(), picks }).line).unwrap();
     table.scene("log => Train\n log --recap => !Train");
 }

@@ -5,13 +5,15 @@ use tempfile::TempDir;
 
 use crate::support::{Table, each, rollbook};
 
-const GAME_MASTERS_OWN: [(&str, &str); 11] = [
-    ("GET", "/part/table"),
-    ("GET", "/part/picker"),
-    ("GET", "/part/sheet?who=Grum"),
+const GAME_MASTERS_OWN: [(&str, &str); 13] = [
+    ("GET", "/part/in-play"),
+    ("GET", "/part/others"),
+    ("GET", "/part/attitudes"),
+    ("GET", "/part/seated"),
+    ("GET", "/part/settings"),
     ("GET", "/part/log"),
     ("GET", "/part/links"),
-    ("GET", "/part/campaign"),
+    ("GET", "/part/memories"),
     ("GET", "/part/remember?memory=attitude"),
     ("GET", "/api/preview?line=ana"),
     ("GET", "/api/export?name=campaign.json"),
@@ -131,16 +133,17 @@ fn even_a_trusted_player_acts_only_as_their_own_character() {
     let ana = table.seat("Ana");
     table.allow("Ana", true, true);
     table.gm.say("ask bo fishing vs 6");
+    table.gm.say("here grum --leave");
     let entries = table.gm.log().len();
     for line in ["bo fishing", "party fishing", "answer bo", "set bo fishing=1", "stop bo"] {
         ana.try_line(line).refused(400, "only as their own character");
     }
-    for line in ["wait 1h", "undo 2", "reveal", "amend +2", "add Zed", "remove grum", "me fishing --secret"] {
+    for line in ["wait 1h", "reveal", "amend +2", "add Zed", "remove grum", "me fishing --secret"] {
         ana.try_line(line).refused(403, "only the game master");
     }
     ana.try_line("set campaign a=1").refused(403, "only the game master");
     ana.try_line("set me npc=true").refused(400, "only the fields of their sheet");
-    ana.try_line("undo").refused(400, "no check yet");
+    ana.try_line("undo").refused(400, "no check that stands");
     for name in ["grum", "zzzz"] {
         ana.try_line(&format!("me flirting vs {name}")).refused(400, "only the game master may name a target");
     }
@@ -222,7 +225,7 @@ fn names_and_notes_stay_text() {
     words(&["check", NAME, "trading", "vs", "grum", "--on", NAME, "--dice", "9,7"]);
     words(&["ask", NAME, "fishing", "vs", "6", "--on", NAME]);
     let typed = "%3Cimg+src%3Dx%3E";
-    let pages = ["", "/part/links", "/part/campaign"].map(|path| table.gm.get(path)).into_iter().chain([
+    let pages = ["", "/part/links", "/part/memories"].map(|path| table.gm.get(path)).into_iter().chain([
         player.get(""),
         table.invitation.get(""),
         table.stranger().get(&format!("/?q={typed}")),

@@ -13,7 +13,7 @@ fn a_first_start_offers_every_game_and_makes_no_campaign_until_one_is_chosen() {
     table.gm.post("/api/start", json!({ "book": "chess" })).refused(400, "chess");
     assert!(!table.path("campaign.rollbook").exists());
     table.gm.post("/api/start", json!({ "book": "fluid" })).ok();
-    assert!(table.gm.get("").page().contains("Nobody is here yet"));
+    assert!(table.gm.get("").page().contains("Who is playing?"));
     assert!(table.invitation.get("").page().contains("No seat is offered yet"));
 }
 

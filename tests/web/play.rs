@@ -87,7 +87,7 @@ fn settings_and_memories_of_no_character_are_on_the_screen() {
     let table = Table::sample("fluid");
     table.gm.say("set campaign die=1d20");
     table.gm.say("remember rigged engine");
-    let part = table.gm.get("/part/campaign").page();
+    let part = table.gm.get("/part/settings").page() + &table.gm.get("/part/memories").page();
     assert!(
         part.contains(r#"data-field="die" value="1d20""#) || part.contains(r#"data-field="die" value="d20""#),
         "{part}"

@@ -4,8 +4,14 @@ use serde_json::{Value, json};
 
 use crate::support::{Answer, Link, Table, patiently};
 
-const READINGS: [&str; 12] = [
+const READINGS: [&str; 18] = [
     "",
+    "/part/last",
+    "/part/choices?number=1",
+    "/part/choices?number=2",
+    "/part/choices?skill=seduction.stage",
+    "/part/choices?skill=sneak.hide",
+    "/part/choices?skill=craft",
     "/part/own",
     "/part/luck",
     "/part/sheet?who=Foe",
@@ -27,6 +33,10 @@ const QUESTIONS: [&str; 8] =
 const EARTHDAWN: &str = "
     add Foe --npc [social_defense=6 perception=12 charisma=10|social_defense=7 perception=13 charisma=13] daily_wage=5 dexterity=[9|16]
     [|add Assassin --npc dexterity=17]
+    [|here assassin --unseen]
+    here foe
+    > check me etiquette vs foe --dice 5,4
+    > check me etiquette vs assassin
     ana conversation vs foe --dice 5,4
     [ana flirting vs foe --secret --dice 11|]
     [|ana hunting vs 6 --secret --dice 9]
@@ -92,6 +102,11 @@ const IMMORTAL: &str = "
     ask sera discern.reveal vs foe --blind
     > answer me
     > reroll 2
+    set sera fate_points=2
+    [|set foe fate_points=1]
+    sera bluff.deceive vs foe --dice 2,[9|8]
+    [|sera craft vs 30 --secret --dice 2]
+    [|reroll --dice 2]
     foe bluff.feint vs sera --dice 9,2
     wait round
     sera craft vs [6|8] --secret --dice 7
@@ -286,7 +301,11 @@ fn a_request_has_a_percentage_only_when_its_numbers_are_shown() {
     let bo = table.seat("Bo");
     table.gm.say("ask bo fishing vs 6");
     let asked = bo.get("/api/state").ok()["asked"].take();
-    assert_eq!(asked, json!({ "title": "Fishing", "dice": "d10 + d8", "chance": null, "blind": false }));
+    assert_eq!(
+        asked,
+        json!({ "number": 1, "title": "Fishing", "dice": "d10 + d8", "chance": null, "blind": false, "has_choices": false })
+    );
+    table.gm.say("answer bo --cancel");
     table.gm.say("ask bo fishing vs 6 --show");
     assert!(bo.get("/api/state").ok()["asked"]["chance"][0].as_f64().unwrap() > 0.5);
 }

@@ -16,7 +16,7 @@ const NO_SUCH_CAMPAIGN: &str = "there is no campaign of that name in the table's
 
 /// The campaigns beside the first one, by their files' names.
 fn neighbours(home: &Path) -> Vec<String> {
-    let files = folder_of(home).read_dir().into_iter().flatten().flatten();
+    let files = folder_of(home).read_dir().into_iter().flatten().flatten().filter(|file| !file.path().is_dir());
     let mut names: Vec<_> = files.filter_map(|file| file.file_name().into_string().ok()).collect();
     names.retain(|name| name.ends_with(".rollbook") || *name == file_name(home));
     names.sort();

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use rollbook_engine::program::{KeyKind, Memory};
-use rollbook_engine::wording::some_of;
+use rollbook_engine::wording::{numbered, some_of};
 use rollbook_engine::{Kind, Result, Value, refuse};
 use serde::Serialize;
 use smol_str::SmolStr;
@@ -55,7 +55,7 @@ impl<'a> Campaign<'a> {
         let seen = seen.filter_map(|(id, _)| self.peek::<Character>(&Key::Character(id)).transpose());
         let mut seen = seen.collect::<Result<Vec<_>>>()?;
         seen.retain(|one| one.npc);
-        seen.sort_by(|one, other| one.name.cmp(&other.name));
+        seen.sort_by(|one, other| numbered(&one.name).cmp(&numbered(&other.name)));
         Ok(seen)
     }
 

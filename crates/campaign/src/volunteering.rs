@@ -8,7 +8,7 @@ use crate::resolver::Asker;
 use crate::stored::{BoundCheck, Character, EntryKind};
 use crate::{Attempt, Campaign, Logged, Manner, Phrase, ReplayDice};
 
-fn is_of_target(input: &Input) -> bool {
+pub fn is_of_target(input: &Input) -> bool {
     input.source.as_ref().is_some_and(|source| source.reads(|slot| slot == slots::TARGET || slot == slots::TARGETS))
 }
 

@@ -92,3 +92,6 @@ async function submit(id) {
 on("submit", "#bar", () => submit("go"));
 on("click", "#go, #ask, #by-hand", (button) => submit(button.id));
 document.addEventListener("mended", () => line.value && line.value === refused && putAway(refused));
+
+// A quick typist may have begun before this script came.
+if (line.value) change();

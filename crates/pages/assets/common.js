@@ -1,6 +1,6 @@
 // What every page of the table needs: finding elements, calling the API, and saying what went wrong.
 
-import { call, goTo, pageAddress } from "./link.js";
+import { call, seatLinks } from "./link.js";
 
 const PATIENCE_MS = 12_000;
 const READING_MS = 5000;
@@ -40,10 +40,7 @@ export function on(event, selector, act) {
   document.addEventListener(event, listener, { capture: event === "toggle" });
 }
 
-on("click", "a[data-page]", (link, event) => {
-  event.preventDefault();
-  goTo(pageAddress(link.getAttribute("href") ?? ""));
-});
+seatLinks(document);
 
 on("click", "[data-reload]", () => location.reload());
 

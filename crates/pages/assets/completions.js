@@ -35,7 +35,7 @@ function dismiss() {
 
 /** @param {Element} option */
 function accept({ textContent: word }) {
-  write(`${list.dataset.kept}${word}${word?.endsWith("=") ? "" : " "}`);
+  write(`${list.dataset.before}${word}${word?.endsWith("=") ? "" : " "}`);
 }
 
 line.addEventListener("input", () => {
@@ -54,7 +54,7 @@ line.addEventListener("keydown", (event) => {
     state.recalled = recalled;
   } else if (
     count &&
-    (state.chosen >= 0 ? isTab || event.key === "Enter" : isTab && line.value !== list.dataset.kept)
+    (state.chosen >= 0 ? isTab || event.key === "Enter" : isTab && line.value !== list.dataset.before)
   ) {
     accept(list.children[Math.max(state.chosen, 0)]);
   } else if (event.key === "Escape") {

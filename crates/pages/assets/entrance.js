@@ -1,6 +1,6 @@
 // Fetches the page of the seat whose link follows the `#`, and becomes it.
 
-import { call } from "./link.js";
+import { call, seatLinks } from "./link.js";
 
 async function enter() {
   const response = await call(`/table${location.search}`).catch(() => null);
@@ -15,6 +15,7 @@ async function enter() {
   const script = page.querySelector("script")?.getAttribute("src");
   document.title = page.title;
   document.body.replaceWith(page.body);
+  seatLinks(document);
   if (script) await import(script);
 }
 

@@ -15,6 +15,11 @@ window.addEventListener("hashchange", () => token && location.reload());
  */
 export const pageAddress = (query = "", own = token) => `/table${query}#${own}`;
 
+/** @param {ParentNode} page Its links to this seat's other pages get the token, which the server leaves out. */
+export function seatLinks(page) {
+  for (const link of page.querySelectorAll("a")) if (link.hasAttribute("data-page")) link.hash = token;
+}
+
 /**
  * Loads a page in place of this one.
  * @param {string} address

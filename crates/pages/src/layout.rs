@@ -81,7 +81,7 @@ pub fn prose(text: &str) -> Markup {
     let is_name = |piece: &str| piece.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
     html! {
         @for (place, piece) in text.split('`').enumerate() {
-            @if place % 2 == 0 { (piece) } @else if is_name(piece) { i { (piece.replace('_', " ")) } } @else { code { (piece) } }
+            @if place % 2 == 0 { (piece) } @else if is_name(piece) { i { (label_of(piece)) } } @else { code { (piece) } }
         }
     }
 }

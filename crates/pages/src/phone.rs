@@ -6,17 +6,18 @@ use maud::{Markup, html};
 use rollbook_app::{ME, Request};
 use rollbook_campaign::{Asked, Fields, LastCheck, PlayerView, SkillButton, Told};
 use rollbook_engine::report::percent;
-use rollbook_engine::wording::{listed, sentence_case};
+use rollbook_engine::wording::{listed, numbered, sentence_case};
 
 use crate::layout::{Layout, button, dialog_title, frame, message, overlays, part, prose};
 use crate::{log, memories, sheet, skills};
 
-pub fn page(view: &PlayerView, own: &Markup, last: &Markup, told: &[Told]) -> Markup {
+/// With `can_change`, the last result keeps room for a re-roll or an undo.
+pub fn page(view: &PlayerView, own: &Markup, last: &Markup, can_change: bool, told: &[Told]) -> Markup {
     let void: HashSet<u64> = told.iter().flat_map(|told| told.voids.clone()).collect();
     let body = html! {
         header.bar { (name(view)) label.check { input #hand type="checkbox"; " Real dice" } }
         main {
-            div #last data-part="last" aria-live="polite" { (last) }
+            div #last .roomy[can_change] data-part="last" aria-live="polite" { (last) }
             (standing(view))
             div #own data-part="own" data-on="view" { (own) }
             div.actions.more {
@@ -48,10 +49,14 @@ fn name(view: &PlayerView) -> Markup {
 }
 
 fn standing(view: &PlayerView) -> Markup {
+    let here = view.here.chunk_by(|one, next| numbered(one).0 == numbered(next).0).map(|alike| match alike {
+        [only] => only.clone(),
+        _ => format!("{} ×{}", numbered(&alike[0]).0, alike.len()),
+    });
     html! {
         div #standing {
             (memories::of_character(&view.sheet))
-            @if !view.here.is_empty() { p.faint { "Here: " (listed(&view.here, "and")) } }
+            @if !view.here.is_empty() { p.faint { "Here: " (listed(here, "and")) } }
         }
     }
 }

@@ -70,7 +70,7 @@ pub fn way_forward(mend: &Mend, call: &Call) -> Option<Markup> {
         Mend::SetField { name, field, example, .. } => {
             (format!("{name}'s {}", label_of(field).to_lowercase()), Some(format!("as in {example}")))
         }
-        Mend::NameSubject => ("About".to_owned(), Some("a thing or a topic".to_owned())),
+        Mend::NameSubject => ("Subject".to_owned(), Some("a thing or a topic".to_owned())),
         _ => ("Against".to_owned(), Some("name or number".to_owned())),
     };
     let names = matches!(mend, Mend::NameTarget).then_some("names");

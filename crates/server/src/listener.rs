@@ -109,6 +109,8 @@ impl Listener {
                 }
                 (Ok(News::Withheld), Seat::GameMaster) => self.send("withheld", None, "{}").await?,
                 (Ok(News::Seats), Seat::GameMaster) if self.is_seated() => self.send("seats", None, "{}").await?,
+                // While the file is missing there is nothing to catch up with, and the page must not be sent away.
+                (Ok(News::Seats), _) if self.client.server.app.has_lost_campaign() && self.is_seated() => {}
                 (Ok(News::Seats) | Err(RecvError::Lagged(_)), _) => self.catch_up().await?,
                 (Ok(_), _) => {}
             }
@@ -147,10 +149,10 @@ impl Listener {
 
     /// Only a view that has changed is sent, since a secret entry must leave no sign.
     async fn show(&mut self, view: &Event) -> Option<()> {
-        let text = if self.html { &view.html } else { &view.json };
-        if self.view != *text {
-            self.view.clone_from(text);
-            self.send("view", None, text).await?;
+        // A page fetches its skills at each view, so it must hear of changes that this piece of it does not show.
+        if self.view != view.json {
+            self.view.clone_from(&view.json);
+            self.send("view", None, if self.html { &view.html } else { &view.json }).await?;
         }
         Some(())
     }

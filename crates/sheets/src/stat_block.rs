@@ -42,8 +42,10 @@ impl StatBlock {
             );
         }
         let (headings, mut block) = (Headings::new(campaign, &IndexMap::new())?, Self::default());
-        let text: String =
-            text.nfkc().filter(|&letter| letter.is_whitespace() || is_plain(letter) && letter != '*').collect();
+        let text: String = text
+            .nfkc()
+            .filter(|&letter| letter.is_whitespace() || is_plain(letter) && !"*\u{feff}\u{200b}".contains(letter))
+            .collect();
         let mut lines: Vec<_> =
             text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned).collect();
         under_their_headings(&mut lines);

@@ -13,6 +13,7 @@ use crate::casting::Casting;
 use crate::resolver::Asker;
 use crate::skill_buttons::short_title;
 use crate::stored::{BoundCheck, Character, Visibility};
+use crate::volunteering::is_of_target;
 use crate::{Attempt, Campaign, Phrase, ReplayDice, Who};
 
 /// How many characters' chances a card gives.
@@ -51,6 +52,8 @@ pub struct RuleOnCard {
     /// Its first paragraph.
     pub about: String,
     pub most_targets: usize,
+    /// Whether a target gives any of its inputs.
+    pub looks_at_target: bool,
     pub reads_subject: bool,
     pub subject: Option<SmolStr>,
     pub throws_dice: bool,
@@ -65,7 +68,7 @@ pub struct Chance {
     /// Of the total, where there is no pass or fail.
     pub mean: Option<f64>,
     pub untrained: bool,
-    /// Why there is none.
+    /// Why there is none, unless the check only lacks an input.
     pub refusal: Option<String>,
 }
 
@@ -77,6 +80,7 @@ impl RuleOnCard {
             title,
             about: rule.describe().about.into_iter().next().unwrap_or_default(),
             most_targets: rule.at_table.most_targets,
+            looks_at_target: rule.offered().any(is_of_target),
             reads_subject: rule.at_table.reads_subject,
             subject,
             throws_dice: rule.throws_dice(),
@@ -131,38 +135,42 @@ impl<'a> Campaign<'a> {
         Ok(CheckCard { rule, uses, controls, recalled, ..CheckCard::default() })
     }
 
-    /// The check as it would be rolled, with its odds unless they would take more than this work.
-    fn foreseen(&self, casting: &Casting, work: u64) -> Result<(BoundCheck, Option<Odds>)> {
-        let (rule, bound) = (casting.rule, self.bind_with(casting, &casting.given.inputs, Asker::GameMaster)?);
-        self.refuse_second_procedure(rule, &bound)?;
-        let odds = match odds::of_rule(rule, &bound.frame(rule, &bound.inputs)?, work) {
-            Err(too_long) if too_long.kind() == ErrorKind::Limit => bound.rehearse(rule).map(|_| None)?,
-            odds => Some(odds.map_err(|refusal| bound.with_ways_past(rule, refusal))?),
-        };
-        Ok((bound, odds))
+    /// A check's odds, unless they would take more than this work.
+    fn odds_within(&self, rule: &Rule, bound: &BoundCheck, work: u64) -> Result<Option<Odds>> {
+        self.refuse_second_procedure(rule, bound)?;
+        match odds::of_rule(rule, &bound.frame(rule, &bound.inputs)?, work) {
+            Err(too_long) if too_long.kind() == ErrorKind::Limit => bound.rehearse(rule).map(|_| None),
+            odds => odds.map(Some).map_err(|refusal| bound.with_ways_past(rule, refusal)),
+        }
     }
 
     fn chance(&self, casting: Result<Casting>) -> Chance {
-        let chance = casting.and_then(|casting| {
-            let (bound, odds) = self.foreseen(&casting, SIDE_WORK)?;
-            let rank = casting.rule.input_for(Role::Rank).map(|rank| bound.inputs.get(&rank.name));
-            Ok(Chance {
-                success: odds.as_ref().and_then(|odds| Some((odds.success?, odds.error_bound))),
-                mean: odds.and_then(|odds| odds.total?.mean()),
-                untrained: rank.is_some_and(|rank| rank.is_none_or(|rank| rank.is_nothing())),
-                refusal: None,
-            })
+        let mut chance = Chance::default();
+        let odds = casting.and_then(|casting| {
+            let (rule, bound) = (casting.rule, self.bind_with(&casting, &casting.given.inputs, Asker::GameMaster)?);
+            let rank = rule.input_for(Role::Rank).map(|rank| bound.inputs.get(&rank.name));
+            chance.untrained = rank.is_some_and(|rank| rank.is_none_or(|rank| rank.is_nothing()));
+            self.odds_within(rule, &bound, SIDE_WORK)
         });
-        chance.unwrap_or_else(|refusal| Chance { refusal: Some(refusal.cause().to_owned()), ..Chance::default() })
+        match odds {
+            Ok(odds) => {
+                chance.success = odds.as_ref().and_then(|odds| Some((odds.success?, odds.error_bound)));
+                chance.mean = odds.and_then(|odds| odds.total?.mean());
+            }
+            Err(refusal) if refusal.kind() == ErrorKind::MissingInput => {}
+            Err(refusal) => chance.refusal = Some(refusal.cause().to_owned()),
+        }
+        chance
     }
 
     fn weigh(&self, castings: &[Casting<'a>], attempt: &Attempt, card: &mut CheckCard) -> Result<()> {
         card.remarks = castings[0].left_out.iter().map(Step::words).collect();
-        let (bound, odds) = self.foreseen(&castings[0], limits::QUICK_ODDS_WORK)?;
+        let bind = |casting: &Casting| self.bind_with(casting, &casting.given.inputs, Asker::GameMaster);
+        let bound = bind(&castings[0])?;
         card.seen = Some((bound.visibility, !bound.hidden.is_empty()));
         if let [only] = castings {
-            card.stakes = odds.as_ref().map_or(Ok(vec![]), |odds| self.stakes(only.rule, &bound, odds))?;
-            card.odds = odds;
+            card.odds = self.odds_within(only.rule, &bound, limits::QUICK_ODDS_WORK)?;
+            card.stakes = card.odds.as_ref().map_or(Ok(vec![]), |odds| self.stakes(only.rule, &bound, odds))?;
             return Ok(());
         }
         let side: Vec<_> = castings.iter().flat_map(|casting| casting.actors.clone()).collect();
@@ -170,7 +178,7 @@ impl<'a> Campaign<'a> {
             let chance = self.chance(self.casting(&casting.actors, &side, attempt, false));
             card.chances.push((casting.actors[0].clone(), chance));
         }
-        castings[1..].iter().try_for_each(|casting| self.foreseen(casting, 0).map(drop))
+        castings.iter().try_for_each(|casting| self.odds_within(casting.rule, &bind(casting)?, 0).map(drop))
     }
 
     pub fn actor_of(&self, entry: u64) -> Result<Character> {
@@ -203,7 +211,7 @@ impl<'a> Campaign<'a> {
         // With no faces to give, any die that has not fallen yet ends the trial.
         let dice = &mut ReplayDice::new(Generator::seeded(0), Some(&[]));
         match self.scratch()?.amendment(Some(entry.id), change, anew, dice) {
-            Ok(new) => card.result = new.check.map(|check| stakes::result(&check)),
+            Ok(new) => card.result = new.check.map(|check| stakes::explained(&check).result()),
             Err(owed) if owed.kind() == ErrorKind::FaceOwed => {}
             Err(refusal) => card.refusal = Some(refusal),
         }

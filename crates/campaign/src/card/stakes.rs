@@ -1,7 +1,7 @@
 //! What each outcome of a check would do, found by playing it with loaded dice.
 
 use rollbook_engine::play::{Options, play};
-use rollbook_engine::{DiceSource, Generator, Odds, Result, Rule, Step, Wanted};
+use rollbook_engine::{DiceSource, Explanation, Generator, Odds, Result, Rule, Step, Wanted};
 use serde::Serialize;
 use smol_str::SmolStr;
 
@@ -48,11 +48,19 @@ impl DiceSource for Loaded {
     }
 }
 
-/// Its last line, with nothing on what else could have been typed.
-pub fn result(check: &CheckRecord) -> String {
+/// With nothing on what else could have been typed.
+pub fn explained(check: &CheckRecord) -> Explanation {
     let mut explanation = check.in_full();
     explanation.steps.retain(|step| !matches!(step, Step::Suggestion(_)));
-    explanation.result()
+    explanation
+}
+
+/// What follows from its outcome, if anything does.
+fn consequences(check: &CheckRecord) -> String {
+    let explanation = explained(check);
+    let rest = explanation.result_in_two().1;
+    let rest = rest.trim_start_matches([':', '.', ' ']);
+    if rest.is_empty() { explanation.result() } else { rest.to_owned() }
 }
 
 impl Campaign<'_> {
@@ -75,7 +83,7 @@ impl Campaign<'_> {
             let Some((stake, is_met)) = stakes.iter_mut().find(is_wanted) else { continue };
             let replay = &mut ReplayDice::new(Generator::seeded(0), Some(&dice.faces));
             if let Ok((check, _)) = self.scratch()?.resolve(rule, bound.clone(), &Resume::default(), replay) {
-                (stake.success, stake.result, *is_met) = (check.success, result(&check), true);
+                (stake.success, stake.result, *is_met) = (check.success, consequences(&check), true);
                 stake.kept = check.kept;
             }
         }

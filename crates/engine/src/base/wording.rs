@@ -83,6 +83,11 @@ pub fn ordinal(place: usize) -> String {
     }
 }
 
+/// "Guard 12" as "Guard" and 12.
+pub fn numbered(name: &str) -> (&str, Option<u32>) {
+    name.rsplit_once(' ').and_then(|(stem, number)| Some((stem, Some(number.parse().ok()?)))).unwrap_or((name, None))
+}
+
 /// `self-control` as "Self Control".
 pub fn titled(name: &str) -> impl Iterator<Item = char> {
     let mut at_start = true;

@@ -20,13 +20,14 @@ pub struct Book {
     words: Vec<OnceLock<Box<Word>>>,
     sheet: OnceLock<Sheet>,
     conditions: OnceLock<Vec<Condition>>,
+    pub(super) index: OnceLock<super::search::Index>,
 }
 
 impl Book {
     pub(super) fn new(id: &str, files: Files, parent: Option<&Book>) -> Result<Self> {
         let contents = Contents::new(id, files, parent.map(|parent| &parent.contents))?;
         let (rules, words) = contents.entries.iter().map(|_| (OnceLock::new(), OnceLock::new())).unzip();
-        Ok(Self { contents, rules, words, sheet: OnceLock::new(), conditions: OnceLock::new() })
+        Ok(Self { contents, rules, words, sheet: OnceLock::new(), conditions: OnceLock::new(), index: OnceLock::new() })
     }
 
     /// The first part of its rules' ids, such as `earthdawn`.
@@ -173,6 +174,10 @@ impl Book {
         self.conditions()?;
         self.events().try_for_each(|event| self.check_event(event?))?;
         self.check_words()?;
+        let mut found = self.contents.each(Space::Finding);
+        found
+            .try_for_each(|(_, own)| self.contents.rule_named(&own.name).map(drop))
+            .map_err(|fault| self.contents.locate(fault))?;
         let rules = self.rules().collect::<Result<Vec<_>>>()?;
         let inputs = || rules.iter().flat_map(|rule| &rule.inputs).map(|input| input.name.as_str());
         let named = Role::ALL.into_iter().flat_map(|role| self.contents.names_for_role(role.name()));
@@ -186,7 +191,7 @@ impl Book {
     }
 }
 
-fn once<T>(cell: &OnceLock<T>, compile: impl FnOnce() -> Result<T>) -> Result<&T> {
+pub(super) fn once<T>(cell: &OnceLock<T>, compile: impl FnOnce() -> Result<T>) -> Result<&T> {
     match cell.get() {
         Some(compiled) => Ok(compiled),
         None => compile().map(|compiled| cell.get_or_init(|| compiled)),

@@ -21,6 +21,8 @@ pub enum Space {
     Event,
     /// What typed words mean.
     Word,
+    /// The everyday words for a rule.
+    Finding,
     Part,
     /// Functions and memories.
     Callable,
@@ -74,6 +76,7 @@ impl Entry {
             Item::Event { .. } => "event",
             Item::Word(_) => "word",
             Item::FieldName(_) => "field name",
+            Item::Find(_) => "search",
             Item::Figure(_) => "figure",
             Item::Function { condition: Some(_), .. } => "condition",
             Item::Function { .. } => "function",
@@ -155,6 +158,7 @@ impl Contents {
             Item::Npc => (Space::Heading, "npc".into()),
             Item::Event { .. } => (Space::Event, name.text.clone()),
             Item::Word(_) => (Space::Word, name.text.clone()),
+            Item::Find(_) => (Space::Finding, name.text.clone()),
             Item::FieldName(_) => (Space::FieldName, name.text.clone()),
             Item::Role(_) => (Space::Role, name.text.clone()),
             Item::Rule { .. } => (Space::Rule, name.text.clone()),

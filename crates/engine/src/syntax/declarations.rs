@@ -6,7 +6,7 @@ use crate::base::wording::{quoted, suggestion};
 use crate::value::Value;
 
 const KEYWORDS: &str = "rule part common fn table amend scale figure setting sheet memory condition event word field \
-    book extends train reroll role rest round purse npc";
+    book extends train reroll role rest round purse npc find";
 
 pub fn parse_file(file: &File) -> Result<Vec<Declaration>> {
     let mut parser = Parser::new(&file.text, file.offset, false);
@@ -66,6 +66,14 @@ impl Parser<'_> {
             "round" => (keyword.clone(), Item::Round(self.seconds()?)),
             "purse" => (self.name("the name of a field")?, Item::Purse),
             "npc" => (self.name("the name of a field")?, Item::Npc),
+            "find" => {
+                let (rule, _, mut texts) = (self.id("the id of a rule")?, self.expect("by")?, vec![self.plain_text()?]);
+                while self.eat(",") {
+                    self.skip_blanks(true);
+                    texts.push(self.plain_text()?);
+                }
+                (rule, Item::Find(texts))
+            }
             "figure" => (self.new_name()?, Item::Figure(self.assigned()?)),
             "condition" => (self.name("the condition's name")?, self.state_of_character()?),
             "event" => (self.id("the event's id, in small letters with hyphens")?, self.event()?),

@@ -270,6 +270,8 @@ pub enum Item {
     Round(Expr),
     Purse,
     Npc,
+    /// Everyday words for the rule of this name, with commas between the phrases.
+    Find(Vec<SmolStr>),
     Figure(Expr),
     Scale(Vec<Expr>),
     Table {

@@ -3,8 +3,8 @@
 use maud::{Markup, html};
 use rollbook_app::reply::DraftCard;
 use rollbook_app::{Pick, Purpose, Who};
-use rollbook_engine::RuleSummary;
 use rollbook_engine::wording::titled;
+use rollbook_engine::{Role, RuleSummary};
 use serde_json::json;
 
 use super::pick;
@@ -86,16 +86,22 @@ pub fn uses(draft: &DraftCard) -> Markup {
     let (uses, is_training) = (&draft.check.uses, draft.purpose == Some(Purpose::Train));
     let skill = |name: &str| Pick::Skill { value: name.to_owned() };
     let is_chosen = |name: &str| draft.check.rule.as_ref().is_some_and(|rule| rule.name == name);
-    let has_rank = draft.check.controls.iter().any(|own| own.input.role == Some(rollbook_engine::Role::Rank));
     html! {
         div.chips.uses data-key="uses" {
             @for own in &draft.trained { (pick(html! { (own.family) " " b { (own.rank) } }, "chip", None, &skill(&own.skill))) }
             @for (name, title) in uses.iter().filter(|(name, _)| !is_training && (uses.len() > 1 || !is_chosen(name))) {
                 (pick(html! { (title) }, "chip", Some(is_chosen(name)), &skill(name)))
             }
-            @if is_training || draft.can_train && has_rank && draft.amends.is_none() {
-                (pick(html! { "Raise this skill" }, "chip aside", Some(is_training), &Pick::Train { value: !is_training }))
-            }
         }
+    }
+}
+
+/// Turns a check into the training of its skill, and back.
+pub fn training(draft: &DraftCard) -> Markup {
+    let has_rank = draft.check.controls.iter().any(|own| own.input.role == Some(Role::Rank));
+    let (label, value) =
+        if draft.purpose == Some(Purpose::Train) { ("Roll it instead", false) } else { ("Raise this skill", true) };
+    html! {
+        @if !value || draft.can_train && has_rank && draft.amends.is_none() { " " (pick(html! { (label) }, "quiet", None, &Pick::Train { value })) }
     }
 }

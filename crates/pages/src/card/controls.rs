@@ -7,11 +7,15 @@ use rollbook_engine::wording::{same_name, some_of};
 use rollbook_engine::{Kind, Role, Value};
 use serde_json::json;
 
-use super::{chance, pick, tick};
+use super::{chance, pick, seen_by, tick};
 use crate::layout::{choices, label_of, prose, worded};
 
 /// With more people than this to tick, those who are not ticked are in a list.
 const TICKS: usize = 8;
+/// A crowd gives a fact for each of its members.
+const RECALLED: usize = 6;
+/// A control with more help than this takes two columns.
+const HELP_LETTERS: usize = 48;
 
 pub fn id_of(input: &str) -> String {
     format!("input-{input}")
@@ -65,7 +69,7 @@ fn field(control: &Control) -> Markup {
         } @else {
             @let steps = input.role == Some(Role::Bonus);
             @if steps { button.step type="button" data-step="-1" aria-label="One less" { "−" } }
-            input.number[matches!(input.kind, Kind::Number { .. }) && input.names.is_empty()] id=(id) value=(given)
+            input id=(id) value=(given)
                 placeholder=(usual(control)) inputmode=[is_count.then_some("decimal")] data-pick=(on_change)
                 autocomplete="off" autocapitalize="off" aria-describedby=(help) aria-invalid=[is_invalid];
             @if steps { button.step type="button" data-step="1" aria-label="One more" { "+" } }
@@ -123,7 +127,7 @@ fn control(control: &Control, draft: &DraftCard) -> Markup {
         _ => None,
     };
     html! {
-        div.control.wide[ticks.is_some() || !input.names.is_empty()].tick[is_tick(control)] data-key=(id) title=(input.help.replace('`', "")) {
+        div.control.wordy[input.help.len() > HELP_LETTERS].wide[ticks.is_some() || !input.names.is_empty()].tick[is_tick(control)] data-key=(id) title=(input.help.replace('`', "")) {
             label for=(id) { (label_of(&input.name)) }
             span.field { (field(control)) }
             (ticks.unwrap_or_default())
@@ -152,7 +156,7 @@ fn in_brief(control: &Control) -> Option<Markup> {
 fn subject(draft: &DraftCard, rule: &RuleOnCard) -> Markup {
     html! {
         div.control data-key="subject" {
-            label for="subject" { "About" }
+            label for="subject" { "Subject" }
             span.field {
                 input #subject value=[&draft.how.subject] placeholder=[&rule.subject] autocomplete="off" aria-describedby="subject-help"
                     data-pick=(json!(Pick::Subject { value: String::new() }));
@@ -163,17 +167,13 @@ fn subject(draft: &DraftCard, rule: &RuleOnCard) -> Markup {
 }
 
 pub fn all(draft: &DraftCard, rule: &RuleOnCard) -> Markup {
-    let (controls, how) = (&draft.check.controls, &draft.how);
+    let (controls, recalled, how) = (&draft.check.controls, &draft.check.recalled, &draft.how);
     let placed = |placing| controls.iter().filter(move |control| control.placing == placing);
     let mut main: Vec<_> = placed(Placing::Main).collect();
     main.sort_by_key(|own| {
-        (
-            own.takes_characters,
-            own.input.role != Some(Role::Difficulty),
-            own.input.role == Some(Role::Bonus),
-            is_tick(own),
-        )
+        (own.input.role != Some(Role::Difficulty), own.input.role == Some(Role::Bonus), is_tick(own))
     });
+    let (people, main): (Vec<_>, Vec<_>) = main.into_iter().partition(|own| own.takes_characters);
     let is_new = draft.amends.is_none();
     let has_subject = is_new && rule.reads_subject;
     let manner = [(how.force, "Limits overruled"), (how.whole, "No pauses"), (how.wait, "Its time passes")];
@@ -182,11 +182,14 @@ pub fn all(draft: &DraftCard, rule: &RuleOnCard) -> Markup {
         div.controls data-key="main" {
             @for own in main { (control(own, draft)) }
             @if has_subject { (subject(draft, rule)) }
+            @if is_new { (seen_by(draft)) }
+            @for own in people { (control(own, draft)) }
         }
         details data-key="looked-up" data-wanted[placed(Placing::LookedUp).any(|own| own.is_wanted)] {
             summary {
                 @for own in placed(Placing::LookedUp).chain(looked_up_in_main).filter_map(in_brief) { (own) }
-                @for fact in &draft.check.recalled { span { (crate::refusal::sentence(fact)) } }
+                @for fact in recalled.iter().take(RECALLED) { span { (crate::refusal::sentence(fact)) } }
+                @if recalled.len() > RECALLED { span title=(recalled[RECALLED..].join("; ")) { "and " (recalled.len() - RECALLED) " more" } }
                 u { "Overrule" }
             }
             div.controls { @for own in placed(Placing::LookedUp) { (control(own, draft)) } }

@@ -30,7 +30,7 @@ pub fn completions(card: &Card) -> Markup {
     let (kept, all) = (&card.completions.kept, &card.completions.completions);
     let begun = card.line.get(kept.len()..).unwrap_or_default();
     html! {
-        ul #completions role="listbox" aria-label="Completions" data-kept=(kept) {
+        ul #completions role="listbox" aria-label="Completions" data-before=(kept) {
             @for (place, choice) in all.iter().filter(|choice| !card.line.is_empty() && *choice != begun).enumerate() {
                 li id={ "choice-" (place) } role="option" aria-selected="false" { (choice) }
             }
@@ -97,8 +97,11 @@ fn check(draft: &DraftCard) -> Markup {
             button.icon.clear type="button" data-line="" aria-label="Clear the check" title="Clear the check" { (icon(Icon::Cross)) }
         }
         (cast::uses(draft))
+        @if check.rule.is_none() { (cast::training(draft)) }
         @if let Some(rule) = &check.rule {
-            p.about { (prose(&rule.about)) " " a href=(address(rule, draft)) target="_blank" { "The rule" } }
+            p.about {
+                (prose(&rule.about)) " " a href=(address(rule, draft)) target="_blank" { "The rule" } (cast::training(draft))
+            }
             (controls::all(draft, rule))
             (go(draft, rule))
         }
@@ -136,11 +139,11 @@ fn seen_by(draft: &DraftCard) -> Markup {
         (SeenBy::Secret, "you alone"),
     ];
     html! {
-        label.seen {
-            "Seen by "
-            select #seen data-pick=(json!(Pick::Seen { value: SeenBy::Everyone })) {
+        div.control data-key="seen" {
+            label for="seen" { "Seen by" }
+            span.field { select #seen data-pick=(json!(Pick::Seen { value: SeenBy::Everyone })) {
                 @for (value, label) in choices { option value=[json!(value).as_str()] selected[value == chosen] { (label) } }
-            }
+            } }
         }
     }
 }
@@ -160,7 +163,6 @@ fn go(draft: &DraftCard, rule: &RuleOnCard) -> Markup {
     html! {
         div.go data-key="go" {
             (odds::headline(draft))
-            @if draft.amends.is_none() { (seen_by(draft)) }
             div.actions {
                 button #go .main type="button" disabled[is_refused] { (action) }
                 @if is_rolled && draft.can_ask {
@@ -182,7 +184,12 @@ fn ways_past(refusal: &Error, draft: &DraftCard) -> Markup {
         Mend::Force => pick(html! { "Allow it" }, "", None, &Pick::Force { value: true }),
         Mend::RollAnew => pick(html! { "Roll anew" }, "", None, &Pick::Anew { value: true }),
         Mend::GiveInput { input, .. } => focus(&controls::id_of(input), "Give it for this check"),
-        Mend::NameTarget => focus("against", "Choose a target"),
+        Mend::NameTarget => html! {
+            @for input in refusal.inputs() { (focus(&controls::id_of(input), "Give a number")) }
+            @if refusal.inputs().is_empty() || draft.check.rule.as_ref().is_some_and(|rule| rule.looks_at_target) {
+                (focus("against", "Choose a target"))
+            }
+        },
         Mend::NameSubject if draft.how.subject.is_some() => focus("subject", "Name another subject"),
         Mend::NameSubject => focus("subject", "Name a subject"),
         _ => refusal::way_forward(mend, &call).unwrap_or_default(),

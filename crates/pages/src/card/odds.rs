@@ -6,6 +6,7 @@ use rollbook_engine::report::{consequences, number, percent};
 use rollbook_engine::{Distribution, Odds};
 
 use crate::layout::{prose, worded};
+use crate::refusal::sentence;
 
 /// How many totals the small chart has room for.
 const BARS: usize = 30;
@@ -16,7 +17,7 @@ pub fn chance(chance: &Chance) -> String {
     match (chance.success, chance.mean) {
         (Some((chance, bound)), _) => percent(chance, bound),
         (_, Some(mean)) => format!("about {}", number(mean)),
-        _ if chance.refusal.is_some() => "cannot".to_owned(),
+        _ if chance.refusal.is_some() && !chance.untrained => "cannot".to_owned(),
         _ => String::new(),
     }
 }
@@ -74,11 +75,16 @@ pub fn headline(draft: &DraftCard) -> Markup {
 
 pub fn stakes(draft: &DraftCard) -> Markup {
     let (Some(odds), stakes) = (&draft.check.odds, &draft.check.stakes) else { return Markup::default() };
-    let what = |Stake { result, kept, .. }: &Stake| html! { (prose(result)) @for line in kept { " " span.faint { (prose(line)) "." } } };
+    let is_certain = |line: &&String| stakes.iter().all(|stake| stake.kept.contains(line));
+    let faintly = |line: &String| html! { " " span.faint { (prose(line)) "." } };
+    let certain = html! { @for line in stakes.iter().take(1).flat_map(|first| &first.kept).filter(is_certain) { (faintly(line)) } };
+    let what = |Stake { result, kept, .. }: &Stake| {
+        html! { (prose(&sentence(result))) @for line in kept.iter().filter(|line| !is_certain(line)) { (faintly(line)) } }
+    };
     let tone = |stake: &Stake| stake.success.map_or("even", |won| if won { "won" } else { "lost" });
     let figures = consequences(odds);
     html! {
-        @if let ([only], None) = (&stakes[..], &odds.total) { p.certain { (what(only)) } } @else {
+        @if let ([only], None) = (&stakes[..], &odds.total) { p { (what(only)) (certain) } } @else {
             table.stakes {
                 thead { tr { th scope="col" colspan="2" { "Outcome" } th scope="col" { "What it would do, for instance" } } }
                 tbody {
@@ -91,6 +97,7 @@ pub fn stakes(draft: &DraftCard) -> Markup {
                     }
                 }
             }
+            @if !certain.0.is_empty() { p.figures-in-brief { "However it goes." (certain) } }
             @if !figures.is_empty() {
                 p.figures-in-brief { @for (name, figure) in figures.iter().take(FIGURES) { span { (name) ": " (figure) } } }
             }

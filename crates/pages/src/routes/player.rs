@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use rollbook_app::reply::{Skills, Story};
 use rollbook_app::{LogRange, ME, Player, Request};
-use rollbook_campaign::PlayerView;
+use rollbook_campaign::{Fields, PlayerView};
 
 use super::{Routed, Visit, no_such_part};
 use crate::layout::dialog_title;
@@ -17,7 +17,8 @@ impl Visit<'_> {
         let story: Story =
             self.get_as_player(Request::Story { range: LogRange::Last { most: LATEST, before: None } })?;
         let view = self.get_as_player(Request::Show)?;
-        Ok(phone::page(&view, &self.own(&view)?, &self.phone_part("last", player)?, &story.entries))
+        let can_change = player.overrules || self.get_as_player::<Fields>(Request::Fields)?.rerolls;
+        Ok(phone::page(&view, &self.own(&view)?, &self.phone_part("last", player)?, can_change, &story.entries))
     }
 
     pub(super) fn phone_part(&self, part: &str, player: Player) -> Routed<Markup> {
