@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 
 from harness import ROOT, Disagreement, Target, output, table
-from sections import campaigns, card, checks, notation, procedures, rolling, rules, startup, web
+from sections import campaigns, card, checks, notation, procedures, rolling, rules, startup, tables, web
 
 SECTIONS = {
     "notation": notation.run,
@@ -21,6 +21,7 @@ SECTIONS = {
     "checks": checks.run,
     "procedures": procedures.run,
     "rules": rules.run,
+    "tables": tables.run,
     "startup": startup.run,
     "web": web.run,
     "card": card.run,

@@ -13,6 +13,8 @@ RULES: dict[str, Json] = {
     "immortal/perform.ensemble": {"party": [12, 9, 14, 7, 10, 8]},
     "fluid/survival.navigate": {"rank": 3, "difficulty": 15, "hours": 48, "regain": 12},
 }
+# Five times the lead that it had in 0.1.0.
+LEADS = {"earthdawn/seduction": 600}
 
 
 def compare_outputs(rule: str, odds: Json, theirs: Json) -> None:
@@ -37,5 +39,6 @@ def run() -> Report:
         icepool = statistics.median(sample["seconds"] for sample in samples)
         words = " ".join(f"{name}={str(value).strip('[]').replace(' ', '')}" for name, value in inputs.items())
         rows.append([f"`{rule}`", words, duration(icepool), duration(ours.seconds), ratio(icepool / ours.seconds)])
-        targets.append(Target.at_least(f"Odds of `{rule}`: lead on icepool", 30, icepool / ours.seconds))
+        goal = LEADS.get(rule, 30)
+        targets.append(Target.at_least(f"Odds of `{rule}`: lead on icepool", goal, icepool / ours.seconds))
     return Report([table(["rule", "inputs", "icepool", "rollbook", "lead"], rows, text_columns=2)], targets)

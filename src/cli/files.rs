@@ -45,7 +45,11 @@ pub fn export(path: Option<&Path>, force: bool, terminal: &Terminal) -> Result<(
     if !force && path.symlink_metadata().is_ok() {
         refuse!(BadInput, "{} is already there; name another file, or replace it with `--force`", path.display());
     }
-    let what = if FileFormat::of(&name(path))? == FileFormat::Json { "the whole campaign" } else { "the sheets" };
+    let what = match FileFormat::of(&name(path))? {
+        FileFormat::Json => "the whole campaign",
+        FileFormat::Zip => "the table's own books",
+        _ => "the sheets",
+    };
     let draft = tempfile::Builder::new().prefix(".rollbook-").tempfile_in(folder_of(path));
     let mut draft = draft.map_err(|cause| failed(path, cause.kind().into()))?;
     export_to(draft.as_file_mut(), name(path), terminal)?;

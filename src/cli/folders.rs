@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use rollbook_app::BookFiles;
+use rollbook_app::{BookFiles, is_rule_file, rule_text};
 use rollbook_engine::wording::folded;
 use rollbook_engine::{Error, ErrorKind, Result, limits, refuse};
 
@@ -47,14 +47,11 @@ pub fn id_of(whole_path: &Path) -> String {
 }
 
 pub fn rule_files(folder: &Path) -> Result<Vec<PathBuf>> {
-    let ends_in = |path: &Path, end: &str| path.is_file() && path.to_string_lossy().to_lowercase().ends_with(end);
-    let mut paths = entries(folder)?;
-    // Notepad adds this ending and Windows hides it, so the file would be passed over without a word.
-    if let Some(path) = paths.iter().find(|path| ends_in(path, ".rules.txt")) {
-        refuse!(BadInput, "{} was saved as a text file; take `.txt` off its name", path.display());
+    let mut files = vec![];
+    for path in entries(folder)?.into_iter().filter(|path| path.is_file()) {
+        files.extend(is_rule_file(&path.to_string_lossy())?.then_some(path));
     }
-    paths.retain(|path| ends_in(path, ".rules"));
-    Ok(paths)
+    Ok(files)
 }
 
 fn read_book(folder: &Path) -> Result<BookFiles> {
@@ -69,11 +66,8 @@ fn read_book(folder: &Path) -> Result<BookFiles> {
             refuse!(Limit, "a book may be at most {} bytes", limits::BOOK_BYTES);
         }
         let bytes = std::fs::read(&path).map_err(|cause| unreadable(&path, &cause))?;
-        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-        if is_malformed {
-            refuse!(BadInput, "{} is not UTF-8 text; save it as plain text, in UTF-8", path.display());
-        }
-        files.push((format!("{id}/{}", path.file_name().unwrap_or_default().to_string_lossy()), text.into_owned()));
+        let text = rule_text(&path.to_string_lossy(), &bytes)?;
+        files.push((format!("{id}/{}", path.file_name().unwrap_or_default().to_string_lossy()), text));
     }
     Ok(BookFiles { id, files })
 }

@@ -119,7 +119,7 @@ fn the_web_form_offers_a_campaigns_added_row() {
         stream.read_to_string(&mut page).map(|_| page)
     });
     server.kill().and_then(|()| server.wait()).unwrap();
-    assert_has(&page.unwrap().unwrap(), &[">grapnel</option>", "ours changes the table"]);
+    assert_has(&page.unwrap().unwrap(), &[">Grapnel</option>", "ours changes the table"]);
 }
 
 #[test]

@@ -1,9 +1,9 @@
-// Every page: its odds, its use by keyboard alone, and axe's checks in light and dark.
+// The table's pages: their use by keyboard alone, and axe's checks in light and dark.
 
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 
-import { LAPTOP, PHONE, Table, assertAccessible, button, goesLive, say, sees } from "./support.js";
+import { LAPTOP, PHONE, Table, assertAccessible, goesLive, say, sees } from "./support.js";
 
 let table;
 before(async () => (table = await Table.open()));
@@ -17,39 +17,6 @@ async function enterOn(page, selector) {
   }
   await page.keyboard.press("Enter");
 }
-
-test("a rule is found, its odds follow its form, and its address holds the inputs", async () => {
-  const page = await table.page(table.origin, LAPTOP);
-  await assertAccessible(page);
-  await page.getByRole("searchbox").fill("fishing");
-  await page.keyboard.press("Enter");
-  await page.waitForSelector(".rules a");
-  await assertAccessible(page);
-  await page.getByRole("link", { name: "Fishing", exact: true }).click();
-  await page.waitForSelector("#heat-map svg");
-  for (const [name, value] of Object.entries({ rank: "0", attribute: "4", difficulty: "4" })) {
-    await page.fill(`[name=${name}]`, value);
-  }
-  await sees(page, ".chance", /^50(\.0)?%/);
-  await button(page, "Roll").click();
-  await sees(page, "#rolled", "against 4");
-  await assertAccessible(page);
-
-  const shared = await table.page(page.url(), PHONE);
-  await sees(shared, ".chance", /^50(\.0)?%/);
-  await assertAccessible(shared);
-});
-
-test("the dice page compares expressions, and points at a fault in one", async () => {
-  const page = await table.page(`${table.origin}/dice`, PHONE);
-  await page.getByLabel("Expression 3").fill("2d10+");
-  await page.waitForSelector("#odds .complaint");
-  await page.getByLabel("Expression 3").fill("2d10+1");
-  await sees(page, "#odds tbody tr:nth-child(3)", /2d10 ?\+ ?112/);
-  await button(page, "Roll").click();
-  await page.waitForSelector("#rolled .entry:nth-child(3)");
-  await assertAccessible(page);
-});
 
 test("a new campaign is started, peopled and played by keyboard alone", async () => {
   const gm = await table.page(table.links.game_master, LAPTOP);

@@ -12,7 +12,7 @@ import { fileURLToPath } from "node:url";
 import axe from "axe-core";
 import { chromium, firefox } from "playwright-core";
 
-const ROLLBOOK = process.env.ROLLBOOK ?? fileURLToPath(new URL("../../target/debug/rollbook", import.meta.url));
+export const ROLLBOOK = process.env.ROLLBOOK ?? fileURLToPath(new URL("../../target/debug/rollbook", import.meta.url));
 const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
 export const LAPTOP = { width: 1366, height: 768 };
 export const TABLET = { width: 820, height: 1180 };

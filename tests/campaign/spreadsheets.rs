@@ -194,7 +194,7 @@ fn a_fault_is_named_by_row_and_column_and_nothing_is_imported() {
 #[test]
 fn a_file_of_another_kind_is_refused_with_the_mend() {
     with_file("party.xlsx", CLEAN).scene("import @party.xlsx => refused | save it again");
-    with_file("party.pdf", CLEAN).scene("import @party.pdf => refused | .csv, .tsv, .xlsx, .ods or .json");
+    with_file("party.pdf", CLEAN).scene("import @party.pdf => refused | .csv, .tsv, .xlsx, .ods, .json");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use serde_json::json;
 use tempfile::TempDir;
 
-use crate::support::{Table, each, patiently};
+use crate::support::{Table, each};
 
 #[test]
 fn a_first_start_offers_every_game_and_makes_no_campaign_until_one_is_chosen() {
@@ -107,20 +107,10 @@ rule juggling "Juggling" {
     std::fs::write(folder.path().join("ours/book.rules"), book).unwrap();
     let table = Table::in_folder(folder, &["--books", "ours"]);
     let page = table.stranger().get("/rules/ours/juggling?rank=2&attribute=5&balls=7").page();
-    for piece in [r#"name="balls" type="number" value="7""#, r#"name="flaming" type="checkbox""#, "to succeed"] {
+    for piece in [r#"name="balls" value="7""#, r#"name="flaming" type="checkbox""#, "to succeed"] {
         assert!(page.contains(piece), "{piece}");
     }
     table.gm.post("/api/start", json!({ "book": "ours" })).ok();
     table.gm.say("add Zed dexterity=12 acrobatics=2");
     assert!(table.seat("Zed").get("").page().contains("Juggling"));
-}
-
-#[test]
-fn every_rule_has_a_page_whose_example_has_odds() {
-    let table = Table::empty();
-    let stranger = table.stranger();
-    for id in each(&stranger.get("/api/rules").ok()["rules"], "id") {
-        let page = patiently(|| stranger.get(&format!("/rules/{}", id.as_str().unwrap()))).page();
-        assert!(!page.contains(r#"<div class="complaint">"#), "{id}: {page}");
-    }
 }

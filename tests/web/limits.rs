@@ -21,7 +21,7 @@ fn a_request_that_is_too_large_or_malformed_is_refused_and_records_nothing() {
 fn one_link_that_asks_too_fast_is_refused_and_the_others_are_not() {
     let table = Table::sample("earthdawn");
     let (ana, bo) = (table.seat("Ana"), table.seat("Bo"));
-    for (hasty, path) in [(&ana, "/part/none"), (&table.stranger(), "/assets/icon.svg")] {
+    for (hasty, path) in [(&ana, "/part/none"), (&table.stranger(), "/table")] {
         let mut answers = (0..400).flat_map(|_| [(); 50].map(|()| hasty.open("GET", path, &[], b""))).map(Answer::read);
         answers.find(|answer| answer.status == 429).expect("a refusal").refused(429, "is being asked at once");
         bo.say("check me fishing");

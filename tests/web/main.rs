@@ -7,10 +7,12 @@ mod campaigns;
 mod connections;
 mod events;
 mod files;
+mod house_rules;
 mod limits;
 mod manual;
 mod play;
 mod restarts;
+mod rule_pages;
 mod secrets;
 #[path = "../campaign/seeded.rs"]
 mod seeded;

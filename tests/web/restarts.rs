@@ -211,7 +211,7 @@ fn no_revoked_link_ever_works_again_and_no_shown_entry_is_lost() {
         start(&mut table, json!({ "book": "earthdawn", "sample": true }));
         for step in steps {
             model.take(step, &mut table);
-            assert!(model.revoked.iter().all(|link| [401, 429].contains(&link.get("/api/seats").status)), "{step:?}");
+            assert!(model.revoked.iter().all(|link| link.get("/api/seats").status == 401), "{step:?}");
             assert!(model.seats.get(&model.open).is_none_or(|ana| ana.get("/api/state").status == 200), "{step:?}");
             let log = table.gm.log();
             assert!(model.shown[model.open].iter().all(|entry| log.contains(entry)), "{step:?}");

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Answer, Link, Table, patiently};
+use crate::support::{Answer, Link, Table};
 
 const READINGS: [&str; 18] = [
     "",
@@ -137,11 +137,11 @@ fn sent_to_player(book: &str, name: &str, scene: &str, second: bool) -> Vec<(Str
             None if line.is_empty() => {}
             None => _ = table.gm.say(&line),
         }
-        sent.extend(READINGS.map(|path| (format!("{written}: {path}"), bytes(patiently(|| player.get(path))))));
+        sent.extend(READINGS.map(|path| (format!("{written}: {path}"), bytes(player.get(path)))));
     }
     for (path, line) in ["/api/command", "/api/command?html"].iter().flat_map(|path| QUESTIONS.map(|line| (path, line)))
     {
-        sent.push((line.to_owned(), bytes(patiently(|| player.post(path, json!({ "line": line }))))));
+        sent.push((line.to_owned(), bytes(player.post(path, json!({ "line": line })))));
     }
     // Revoking the seat ends its streams, after all that came before.
     table.gm.post("/api/seats", json!({ "do": "revoke", "name": name })).ok();
@@ -197,10 +197,10 @@ fn the_comparison_notices_a_shown_number_a_blind_roll_and_an_open_memory() {
 
 /// What a player is told of a check, which is then taken back. `None` if it is refused.
 fn told_of(table: &Table, player: &Link, line: &str, after: &mut u64) -> Option<Value> {
-    let made = patiently(|| table.gm.try_line(line));
+    let made = table.gm.try_line(line);
     (made.status == 200).then(|| {
-        let mut told = patiently(|| player.get(&format!("/api/log?after={after}"))).ok()["entries"][0].take();
-        patiently(|| table.gm.try_line("undo")).ok();
+        let mut told = player.get(&format!("/api/log?after={after}")).ok()["entries"][0].take();
+        table.gm.try_line("undo").ok();
         *after = told["number"].take().as_u64().unwrap() + 1;
         told
     })

@@ -1,7 +1,7 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -157,8 +157,10 @@ impl Link {
         stream
     }
 
+    /// It asks again while the table is too busy, since on a quick machine any test may ask faster than a link may.
     pub fn send(&self, method: &str, path: &str, headers: &[(&str, &str)], body: &[u8]) -> Answer {
-        Answer::read(self.open(method, path, headers, body))
+        let ask = || Answer::read(self.open(method, path, headers, body));
+        patiently(ask, |answer| answer.status == 429)
     }
 
     pub fn get(&self, path: &str) -> Answer {
@@ -187,8 +189,12 @@ impl Link {
 
     /// It returns once the stream has caught up, which its first pulse shows.
     pub fn listen(&self, query: &str, headers: &[(&str, &str)]) -> (Stream, Vec<Event>) {
-        let mut stream = Stream(BufReader::new(self.open("GET", &format!("/api/events{query}"), headers, b"")));
-        let head: Vec<_> = (&mut stream.0).lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
+        let ask = || {
+            let mut stream = BufReader::new(self.open("GET", &format!("/api/events{query}"), headers, b""));
+            let head: Vec<_> = (&mut stream).lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
+            (Stream(stream), head)
+        };
+        let (mut stream, head) = patiently(ask, |(_, head)| head[0].contains(" 429 "));
         assert!(head.contains(&"content-type: text/event-stream".to_owned()), "{head:?}");
         let first = std::iter::from_fn(|| stream.any_event()).take_while(|event| event.name != "pulse").collect();
         (stream, first)
@@ -281,11 +287,11 @@ pub fn each<'a>(list: &'a Value, field: &str) -> Vec<&'a Value> {
     list.as_array().unwrap().iter().map(|one| &one[field]).collect()
 }
 
-/// For a test that asks faster than a link may.
-pub fn patiently(ask: impl Fn() -> Answer) -> Answer {
+fn patiently<T>(ask: impl Fn() -> T, is_busy: impl Fn(&T) -> bool) -> T {
+    let start = Instant::now();
     loop {
         match ask() {
-            Answer { status: 429, .. } => std::thread::sleep(Duration::from_millis(100)),
+            answer if is_busy(&answer) && start.elapsed() < PATIENCE => std::thread::sleep(Duration::from_millis(100)),
             answer => return answer,
         }
     }

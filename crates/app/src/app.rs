@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use parking_lot::{Mutex, RwLock};
 use rollbook_campaign::{Answering, Campaign, LogRange, Resting, Who};
-use rollbook_engine::{ErrorKind, Generator, Library, Result, refuse};
+use rollbook_engine::{ErrorKind, Generator, Library, Result, limits, refuse};
 
 use crate::hosting::Hosting;
 use crate::permissions::needs_campaign;
@@ -78,7 +78,18 @@ impl App {
             Request::Roll { expression } => self.roll(expression, call),
             Request::Odds(odds) => self.odds(seat, odds, output),
             Request::Rules { words } => self.rules(words),
-            Request::Search { words } => self.search(words).map(Reply::Found),
+            Request::Search { words, book, everywhere } => {
+                self.search(words, book.as_deref(), *everywhere).map(Reply::Found)
+            }
+            Request::RulePage { rule } => self.rule_page(rule).map(Reply::RulePage),
+            Request::Form { rule, inputs, beside } => {
+                Ok(self.library_with(rule)?.rule(rule)?.form(inputs, beside.as_ref()).into())
+            }
+            Request::Leads { rule, inputs, of } => self
+                .library_with(rule)?
+                .rule(rule)?
+                .leads(inputs, of.as_deref(), limits::QUICK_ODDS_WORK)
+                .map(Reply::Leads),
             Request::Describe { rule } => Ok(self.library_with(rule)?.rule(rule)?.describe().into()),
             Request::Book { book } => self.book_page(book).map(Reply::Book),
             Request::Help => Ok(grammar::help().into()),
@@ -149,6 +160,8 @@ impl App {
                 let library = self.library_with(book)?;
                 self.record(call, |campaign, _| campaign.use_book(&library, book))
             }
+            Request::ChangeRule(change) => self.change_rule(change, call),
+            Request::BringBooks { files } => self.bring_files(files, call),
             Request::Import(import) => self.import(import, call),
 
             Request::Show => self.look(call, |campaign| campaign.overview()),
@@ -179,6 +192,7 @@ impl App {
                 self.look(call, |campaign| Ok(Skills { skills: campaign.skills_of(&campaign.group(who)?[0])? }))
             }
             Request::Export { name } => self.export(name, call, output),
+            Request::TryChange(change) => self.try_change(change, call).map(Reply::TriedChange),
             Request::Latest => self.latest().map(Reply::Latest),
             Request::Complete { line } => self.look(call, |campaign| grammar::complete(campaign, line)),
             Request::Preview { message } => self.preview(message).map(Reply::Preview),

@@ -20,6 +20,29 @@ pub(crate) fn summary(book: &Book) -> BookSummary {
     }
 }
 
+/// The library with these books too, and their ids, each after that of the book which it extends.
+pub(crate) fn with_books(library: &Library, books: &[BookFiles]) -> Result<(Library, Vec<String>)> {
+    let (mut library, mut added) = (library.clone(), Vec::new());
+    let with_parent = books.iter().map(|book| Ok((Library::parent_of(&book.files)?, book)));
+    let mut waiting = with_parent.collect::<Result<Vec<_>>>()?;
+    while !waiting.is_empty() {
+        let is_ready = |(parent, own): &(Option<String>, &BookFiles)| {
+            waiting.iter().all(|(_, other)| Some(&other.id) != parent.as_ref() || other.id == own.id)
+        };
+        let Some(ready) = waiting.iter().position(is_ready) else {
+            let ids = listed(waiting.iter().map(|(_, book)| &book.id), "and");
+            refuse!(Syntax, "the books {ids} extend each other in a circle")
+        };
+        let (parent, BookFiles { id, files }) = waiting.remove(ready);
+        // A near miss gets the library's own hint.
+        if let Some(parent) = parent.filter(|parent| parent != id && nearest(parent, library.ids()).is_none()) {
+            refuse!(UnknownName, "there is no book `{parent}` for `{id}` to extend"; "load its folder too, with `--books`");
+        }
+        added.push(library.add_book(id, files.clone())?.id().to_owned());
+    }
+    Ok((library, added))
+}
+
 impl App {
     /// A library that has the book of `BOOK` or `BOOK/RULE`, if any has. The campaign's own copies of books come after
     /// those that are loaded.
@@ -28,13 +51,15 @@ impl App {
         if shelf.has_book(name.split('/').next().unwrap_or_default()) {
             return Ok(shelf);
         }
+        Ok(self.campaign_books().map_or(shelf.clone(), |(_, own)| Arc::new(shelf.with_books_of(&own))))
+    }
+
+    /// The id of the campaign's book, and the campaign's own library.
+    pub(crate) fn campaign_books(&self) -> Option<(String, Arc<Library>)> {
         let session = &mut *self.session.lock();
         // A campaign that cannot be read is no reason to refuse a question that may not need it.
         let _ = self.read_in(session, |_| Ok(()));
-        match session.store().and_then(|store| store.books()) {
-            Some((_, own)) => Ok(Arc::new(shelf.with_books_of(own))),
-            None => Ok(shelf),
-        }
+        session.store()?.books().map(|(books, library)| (books.id.clone(), library.clone()))
     }
 
     pub(crate) fn rules(&self, words: &str) -> Result<Reply> {
@@ -51,14 +76,26 @@ impl App {
             Some(Ok(rule)) => Ok(rule.describe().into()),
             // A skill with uses and no rule of its own lists its uses.
             Some(Err(unknown)) => {
-                Ok(Some(self.search(words)?).filter(|found| !found.rules.is_empty()).ok_or(unknown)?.into())
+                let found = words.split_once('/').and_then(|(book, name)| self.search(name, Some(book), false).ok());
+                Ok(found.filter(|found| !found.rules.is_empty()).ok_or(unknown)?.into())
             }
-            None => self.search(words).map(Reply::Found),
+            None => match words.split_once(' ').filter(|(book, _)| library.has_book(book)) {
+                Some((book, words)) => self.search(words, Some(book), false).map(Reply::Found),
+                None => self.search(words, None, false).map(Reply::Found),
+            },
         }
     }
 
-    pub(crate) fn search(&self, words: &str) -> Result<Found> {
-        Ok(Found { words: words.to_owned(), rules: self.library_with("")?.search(words)? })
+    pub(crate) fn search(&self, words: &str, book: Option<&str>, everywhere: bool) -> Result<Found> {
+        let within = match book {
+            Some(id) => Some((id.to_owned(), self.library_with(id)?)),
+            None => self.campaign_books().filter(|_| !everywhere && !words.is_empty()),
+        };
+        let (rules, within) = match &within {
+            Some((id, library)) => (library.book(id)?.search(words)?, Some(summary(library.book(id)?))),
+            None => (self.library_with("")?.search(words)?, None),
+        };
+        Ok(Found { words: words.to_owned(), within, rules })
     }
 
     pub(crate) fn book_page(&self, id: &str) -> Result<BookPage> {
@@ -69,27 +106,7 @@ impl App {
 
     pub(crate) fn add_books(&self, books: &[BookFiles]) -> Result<BooksAdded> {
         let mut shelf = self.shelf.write();
-        let (mut library, mut added) = (Library::clone(&shelf), Vec::new());
-        let with_parent = books.iter().map(|book| Ok((Library::parent_of(&book.files)?, book)));
-        let mut waiting = with_parent.collect::<Result<Vec<_>>>()?;
-        while !waiting.is_empty() {
-            let is_ready = |(parent, own): &(Option<String>, &BookFiles)| {
-                waiting.iter().all(|(_, other)| Some(&other.id) != parent.as_ref() || other.id == own.id)
-            };
-            let Some(ready) = waiting.iter().position(is_ready) else {
-                let ids = listed(waiting.iter().map(|(_, book)| &book.id), "and");
-                refuse!(Syntax, "the books {ids} extend each other in a circle")
-            };
-            let (parent, BookFiles { id, files }) = waiting.remove(ready);
-            // A near miss gets the library's own hint.
-            if let Some(parent) = parent.filter(|parent| parent != id && nearest(parent, library.ids()).is_none()) {
-                refuse!(
-                    UnknownName,
-                    "there is no book `{parent}` for `{id}` to extend; load its folder too, with `--books`"
-                );
-            }
-            added.push(library.add_book(id, files.clone())?.id().to_owned());
-        }
+        let (library, added) = with_books(&shelf, books)?;
         *shelf = library.into();
         Ok(BooksAdded { books: added })
     }
@@ -131,7 +148,7 @@ impl App {
         let example = Phrase { inputs: rules[0].describe().example_inputs, ..Phrase::default() };
         let with = if *with == Phrase::default() { &example } else { with };
         let sides = rules.map(|rule| Side::Rule { rule: rule.id().to_owned(), with: with.clone() });
-        Ok(OddsRequest { sides: sides.into(), ..odds.clone() })
+        Ok(OddsRequest { sides: sides.into(), by_difference: true, ..odds.clone() })
     }
 
     pub(crate) fn reference(&self, id: &str) -> Result<Markdown> {

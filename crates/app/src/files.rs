@@ -20,6 +20,10 @@ pub enum FileFormat {
     Workbook,
     /// A whole campaign.
     Json,
+    /// Books' folders.
+    Zip,
+    /// One file of a book.
+    Rules,
 }
 
 impl FileFormat {
@@ -31,9 +35,11 @@ impl FileFormat {
             Some("tsv" | "tab" | "txt") => Self::Text(b'\t'),
             Some("xlsx" | "xlsm" | "ods") => Self::Workbook,
             Some("json") => Self::Json,
+            Some("zip") => Self::Zip,
+            Some("rules") => Self::Rules,
             _ => refuse!(
                 BadInput,
-                "{} does not end in .csv, .tsv, .xlsx, .ods or .json; the extension picks the format, \
+                "{} does not end in .csv, .tsv, .xlsx, .ods, .json, .zip or .rules; the extension picks the format, \
                 so save it as one of those",
                 quoted(name)
             ),
@@ -66,6 +72,9 @@ impl App {
         format.admit(name, bytes.len() as u64)?;
         if format == FileFormat::Json {
             return self.import_campaign(import, call).map(|restored| Entries { entries: vec![restored] }.into());
+        }
+        if matches!(format, FileFormat::Zip | FileFormat::Rules) {
+            return self.import_books(import, format, call);
         }
         if *beside {
             refuse!(BadInput, "{} holds characters, and not a whole campaign; add them to one", quoted(name));
@@ -105,6 +114,8 @@ impl App {
             FileFormat::Workbook => {
                 refuse!(BadInput, "sheets are exported as .csv or .tsv, which any spreadsheet opens")
             }
+            FileFormat::Zip => write(&self.export_books(call)?)?,
+            FileFormat::Rules => refuse!(BadInput, "a book is a folder of files, so it is exported as .zip"),
             FileFormat::Json => {
                 let first = self.latest()?;
                 let call = Call { campaign: call.campaign.or(Some(first.campaign)), ..Request::Latest.into() };

@@ -11,6 +11,7 @@ mod card;
 mod files;
 pub mod grammar;
 mod hosting;
+mod house_rules;
 mod newcomers;
 mod odds;
 mod pending_throws;
@@ -23,6 +24,7 @@ mod recap;
 mod recording;
 pub mod reply;
 mod request;
+mod rule_page;
 mod seating;
 mod session;
 mod world;
@@ -35,9 +37,11 @@ pub use hosting::Admission;
 pub use player::ME;
 pub use reply::Reply;
 pub use request::{
-    BookFiles, CheckRequest, ImportRequest, Introduction, OddsRequest, Pick, Request, SearchRequest, SeenBy, Side,
+    BookFiles, CheckRequest, ImportRequest, Introduction, OddsRequest, Pick, Request, RuleChange, SearchRequest,
+    SeenBy, Side,
 };
 pub use rollbook_campaign::{LogRange, Manner, Phrase, Presence, Span, Visibility, Who};
+pub use rollbook_sheets::{is_rule_file, rule_text};
 pub use rollbook_store::{Player, Seat, folder_of, sync_name};
 #[cfg(not(target_family = "wasm"))]
 pub use world::System;

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::sync::Arc;
 
 use rollbook_campaign::{Attempt, CheckOdds, Phrase};
+use rollbook_engine::authoring::telling_figure;
 use rollbook_engine::report::{Comparison, Names, notes, too_many_sides};
 use rollbook_engine::study::{Axis, Progress, Search, Subject, Sweep, Table};
 use rollbook_engine::wording::same_name;
@@ -63,8 +64,15 @@ impl App {
             let share = work / subjects.len() as u64;
             subjects.iter_mut().for_each(|subject| subject.limit_work(share, 2 * share));
         }
+        let telling = match &prepared[..] {
+            [Prepared::Rule(one, id, inputs), Prepared::Rule(other, other_id, others)] if request.by_difference => {
+                telling_figure([(one.rule(id)?, inputs), (other.rule(other_id)?, others)], work)
+            }
+            _ => None,
+        };
         let mut unheard = |_, _| {};
-        let (progress, of) = (output.progress.as_deref_mut().unwrap_or(&mut unheard), request.of.as_deref());
+        let (progress, of) =
+            (output.progress.as_deref_mut().unwrap_or(&mut unheard), request.of.as_deref().or(telling.as_deref()));
         let is_swept = subjects.iter().any(|subject| !subject.axes().is_empty());
         match (&subjects[..], &request.search) {
             ([only], Some(wanted)) if request.view.is_none() => {

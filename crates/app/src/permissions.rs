@@ -15,6 +15,7 @@ impl Request {
         match self {
             Odds(odds) => !odds.sides.iter().any(|side| matches!(side, Side::Check(_))),
             Resolve { .. } | Roll { .. } | Rules { .. } | Search { .. } | Describe { .. } | Book { .. } | Help => true,
+            RulePage { .. } | Form { .. } | Leads { .. } => true,
             _ => false,
         }
     }

@@ -1,7 +1,8 @@
 //! The campaign's book and settings.
 
+use rollbook_engine::authoring::OwnBook;
 use rollbook_engine::value::exact::Exact;
-use rollbook_engine::wording::{is_plain, quoted, same_name, suggestion};
+use rollbook_engine::wording::{is_plain, listed, quoted, same_name, suggestion};
 use rollbook_engine::{Book, Error, ErrorKind, Library, Named, Result, Value, refuse};
 
 use crate::campaign::opened;
@@ -12,7 +13,7 @@ use crate::{Campaign, Ledger, Logged, damaged};
 impl CampaignBooks {
     pub fn of(library: &Library, id: &str) -> Result<Self> {
         let (book, mut books) = (library.book(id)?, Vec::new());
-        for ancestor in lineage(library, book)? {
+        for ancestor in book.lineage(library)?.into_iter().map(Book::id) {
             books.splice(..0, library.files_of(ancestor).map(|files| (ancestor.to_owned(), files.to_vec())));
         }
         Ok(Self { id: book.id().to_owned(), books })
@@ -22,21 +23,22 @@ impl CampaignBooks {
         opened(&Key::Book, ledger.get(&Key::Book)?.ok_or_else(|| damaged("it has no book"))?)
     }
 
+    /// The names of the changes that were made on rules' pages here, and that the other books lack.
+    fn changes_lacking_in(&self, other: &Self) -> Vec<String> {
+        let files = |own: &Self| {
+            Vec::from_iter(own.books.iter().filter(|book| OwnBook::is_id(&book.0)).flat_map(|book| book.1.clone()))
+        };
+        let (own, others) = (files(self), files(other));
+        let lacking = own.iter().filter(|file| others.iter().all(|other| other.1 != file.1));
+        lacking.filter_map(|file| OwnBook::piece_of(&file.0)).collect()
+    }
+
     /// The built-in books and these. They were checked when they were stored.
     pub fn library(&self) -> Result<Library> {
         let mut library = Library::new();
         self.books.iter().try_for_each(|(id, files)| library.shelve(id, files.clone()))?;
         Ok(library)
     }
-}
-
-/// A book, the book that it extends, and so on.
-fn lineage<'a>(library: &'a Library, book: &'a Book) -> Result<Vec<&'a str>> {
-    let mut ids = vec![book.id()];
-    while let Some(parent) = library.book(ids[ids.len() - 1])?.parent().filter(|parent| !ids.contains(parent)) {
-        ids.push(parent);
-    }
-    Ok(ids)
 }
 
 impl Campaign<'_> {
@@ -50,8 +52,20 @@ impl Campaign<'_> {
 
     /// Plays on by another book of the same game, or by a newer text of the same book.
     pub fn use_book(&mut self, library: &Library, id: &str) -> Result<Logged> {
+        let (book, mut lines) = (library.book(id)?, vec![]);
+        lines.push(format!("From here on the campaign plays by {} ({})", book.title(), book.id()));
+        let lost = CampaignBooks::in_ledger(self.ledger)?.changes_lacking_in(&CampaignBooks::of(library, id)?);
+        if !lost.is_empty() {
+            lines
+                .push(format!("The table's own text for {} no longer holds; Undo brings it back", listed(lost, "and")));
+        }
+        self.change_rules(library, id, lines)
+    }
+
+    /// The same, with an entry in these words.
+    pub fn change_rules(&mut self, library: &Library, id: &str, lines: Vec<String>) -> Result<Logged> {
         let (old, book) = (CampaignBooks::in_ledger(self.ledger)?.library()?, library.book(id)?);
-        if lineage(&old, self.book)?.last() != lineage(library, book)?.last() {
+        if self.book.game(&old)?.id() != book.game(library)?.id() {
             refuse!(
                 BadInput,
                 "{} is another game than this campaign's {}, so its sheets would not fit; start a new campaign for it",
@@ -60,11 +74,7 @@ impl Campaign<'_> {
             );
         }
         self.put(Key::Book, CampaignBooks::of(library, id)?)?;
-        self.record_lines(
-            EntryKind::Book,
-            vec![format!("From here on the campaign plays by {} ({})", book.title(), book.id())],
-            vec![],
-        )
+        self.record_lines(EntryKind::Book, lines, vec![])
     }
 
     /// Its own name, or else its game's.

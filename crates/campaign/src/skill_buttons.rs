@@ -31,6 +31,8 @@ pub struct SkillButton {
     pub needs_target: bool,
     /// Whether the book has inputs for the player to choose.
     pub has_choices: bool,
+    /// Whether the table has changed the rule, or added it.
+    pub is_house_rule: bool,
 }
 
 /// A use's title without its skill's.
@@ -117,6 +119,7 @@ impl Campaign<'_> {
             takes_target: rule.at_table.most_targets > 0,
             needs_target: needs_target(rule),
             has_choices: rule.offered().any(|input| input.choice),
+            is_house_rule: rule.is_house_rule,
         })
     }
 }

@@ -1,6 +1,6 @@
-// Importing characters: first what the file would make, and then the making.
+// Importing books, and characters: first what their file would make, and then the making.
 
-import { find, on, upload } from "./common.js";
+import { find, on, post, upload } from "./common.js";
 import { close } from "./parts.js";
 import { redraw } from "./redraw.js";
 
@@ -37,5 +37,18 @@ on("submit", "#import", async (form) => {
   if (!button || button.disabled) return;
   button.disabled = true;
   await send(form, {}).finally(() => (button.disabled = false));
+  close();
+});
+
+on("change", "#bring-file, #bring-folder", async (control) => {
+  const field = /** @type {HTMLInputElement} */ (control);
+  const chosen = [...(field.files ?? [])];
+  field.value = "";
+  if (!chosen.length) return;
+  if (field.webkitdirectory) {
+    const rules = chosen.filter((file) => /\.rules/i.test(file.name));
+    const files = await Promise.all(rules.map(async (file) => [file.webkitRelativePath, await file.text()]));
+    await post("command", { request: { do: "bring-books", files } });
+  } else await upload(chosen[0], {});
   close();
 });

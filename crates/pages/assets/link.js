@@ -48,6 +48,9 @@ let lead = NaN;
 /** The table's time in seconds, or NaN until it is known. */
 export const tableTime = () => Math.ceil((Date.now() + lead) / 1000);
 
+/** The name under which the game master's screen keeps its token, for the editor on a rule's page. */
+export const GAME_MASTER = "game-master";
+
 /** What this browser keeps between visits. Some keep nothing, and the table works there too. */
 export const kept = {
   /** @param {string} name */

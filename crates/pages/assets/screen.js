@@ -3,11 +3,13 @@
 import { follow } from "./card.js";
 import { coalesced, complain, filled, find, on, post } from "./common.js";
 import "./import.js";
-import { goTo, pageAddress } from "./link.js";
+import { GAME_MASTER, goTo, kept, pageAddress, token as own } from "./link.js";
 import { listen } from "./log.js";
 import { fetchPart, refresh, refreshOn } from "./parts.js";
 import { redraw, redrawEach } from "./redraw.js";
 import "./sheet.js";
+
+kept.set(GAME_MASTER, own);
 
 const watch = coalesced(async () => redrawEach(await fetchPart("in-play")));
 
@@ -34,7 +36,7 @@ const preview = coalesced(async () => {
 on("input", "form[data-previews]", preview);
 
 // Following a link must not take the screen away.
-on("click", ".reply a", (link) => link.setAttribute("target", "_blank"));
+on("click", ".reply a, #card a", (link) => link.setAttribute("target", "_blank"));
 on("click", ".dismiss", () => complain(""));
 
 const menu = find("#time", HTMLDetailsElement);

@@ -1,34 +1,83 @@
-// A rule's page and the dice page: the odds follow the form, and the address holds its inputs.
+// A rule's page and the dice page: the answers follow the form, and the address holds all that it asks.
 
-import { ask, coalesced, find, on } from "./common.js";
+import { ask, coalesced, find, on, wordsOf } from "./common.js";
+import { edit } from "./editor.js";
+import { redrawEach } from "./redraw.js";
 
-const form = find("#inputs", HTMLFormElement);
+const RETRY_MS = 1500;
+
+const [form, lost, rolled] = [
+  find("#inputs", HTMLFormElement),
+  find("#lost", HTMLElement),
+  find("#rolled", HTMLElement),
+];
 const page = location.pathname;
+const fields = () => [...new FormData(form)].map(([name, value]) => [name, String(value)]);
 
 function query() {
-  const given = [...new FormData(form)].map(([name, value]) => [name, String(value)]);
-  const filled = given.filter(([, value]) => value.trim());
-  // With nothing at all in its address, a page would open on its example.
-  return new URLSearchParams(filled.length ? filled : given.slice(0, 1)).toString();
+  // With no input at all in its address, not even an empty one, a page would open on its example.
+  const hasInput = fields().some(([name, value]) => value.trim() && !name.includes("."));
+  return new URLSearchParams(fields().filter(([, value], place) => value.trim() || !(place || hasInput))).toString();
 }
 
-/** @param {string} part */
-async function show(part, into = part) {
-  const target = document.getElementById(into);
-  if (target) target.innerHTML = await (await ask(`${page}/${part}?${query()}`)).text();
-}
+/** Counts the form's changes. An answer that was asked for before the last is to other inputs. */
+let changes = 0;
 
 const follow = coalesced(async () => {
-  history.replaceState(null, "", `?${query()}`);
-  await show("odds");
-  await show("heat-map");
+  const [asked, turn] = [query(), changes];
+  history.replaceState(null, "", `?${asked}`);
+  try {
+    for (const part of form.dataset.parts?.split(" ") ?? []) {
+      const html = await (await ask(`${page}/${part}?${asked}`)).text();
+      if (turn !== changes) return;
+      redrawEach(html);
+      form.classList.remove(`stale-${part}`);
+      lost.hidden = true;
+    }
+    // The answer may have brought other controls.
+    if (query() !== asked) history.replaceState(null, "", `?${query()}`);
+  } catch (fault) {
+    Object.assign(lost, { hidden: false, textContent: `${wordsOf(fault)} Trying again…` });
+    setTimeout(follow, RETRY_MS);
+  }
 });
 
-form.addEventListener("input", (event) => {
-  if (event.target instanceof HTMLInputElement && event.target.name === "e") {
-    event.target.parentElement?.nextElementSibling?.removeAttribute("hidden");
+function change() {
+  changes += 1;
+  form.classList.add("stale-odds", "stale-question");
+  rolled.replaceChildren();
+  document.getElementById("left-out")?.remove();
+  return follow();
+}
+
+on("input", "#inputs", (_, { target }) => {
+  if (target instanceof HTMLInputElement && target.name === "e") {
+    target.parentElement?.nextElementSibling?.removeAttribute("hidden");
   }
-  follow();
+  return change();
 });
-on("submit", "#inputs", () => show("roll", "rolled"));
-show("heat-map");
+
+on("click", "[data-fill]", (chip) => {
+  const field = find("input", HTMLInputElement, chip.closest(".field") ?? chip);
+  field.value = chip.ariaPressed === "true" ? "" : (chip.dataset.fill ?? "");
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+});
+
+on("submit", "#inputs", async () => {
+  if (document.activeElement?.closest("#question")) return;
+  const turn = changes;
+  try {
+    const html = await (await ask(`${page}/roll?${query()}`)).text();
+    if (turn === changes) rolled.innerHTML = html;
+  } catch (fault) {
+    rolled.replaceChildren(
+      Object.assign(document.createElement("p"), { className: "complaint", textContent: wordsOf(fault) }),
+    );
+  }
+});
+
+const text = document.getElementById("text");
+if (text) edit(text, () => Object.fromEntries(fields().filter(([name, value]) => value.trim() && !name.includes("."))));
+
+// A quick typist may have begun before this script came.
+if ([...form.querySelectorAll("input")].some((own) => own.type === "text" && own.value !== own.defaultValue)) change();

@@ -3,13 +3,13 @@
 use std::str::FromStr;
 
 use maud::Markup;
-use rollbook_app::{App, Call, Seat};
+use rollbook_app::{App, Call, Drawing, Reply, Seat};
 use rollbook_engine::wording::quoted;
 use rollbook_engine::{Error, ErrorKind, Refusal, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::refusal;
+use crate::{odds_file, refusal};
 
 pub struct HttpRequest<'a> {
     pub method: &'a str,
@@ -20,13 +20,13 @@ pub struct HttpRequest<'a> {
 }
 
 /// The names and values after an address's `?`.
-pub struct Query(pub(crate) Vec<(String, String)>);
+pub struct Query(Vec<(String, String)>);
 
 pub struct Response {
     pub status: u16,
     pub media_type: &'static str,
     /// The name to save it under, if it is a download.
-    pub attachment: Option<&'static str>,
+    pub attachment: Option<String>,
     /// The methods that the address takes, if it was asked with another.
     pub allow: Option<&'static str>,
     pub body: Vec<u8>,
@@ -48,6 +48,10 @@ impl HttpRequest<'_> {
 impl Query {
     pub fn parse(text: &str) -> Self {
         Self(form_urlencoded::parse(text.as_bytes()).into_owned().collect())
+    }
+
+    pub(crate) fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().map(|(name, value)| (name.as_str(), value.trim()))
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -74,6 +78,12 @@ impl Query {
 impl Response {
     pub(crate) fn new(media_type: &'static str, body: impl Into<Vec<u8>>) -> Self {
         Self { status: 200, media_type, attachment: None, allow: None, body: body.into() }
+    }
+
+    /// Odds as CSV or as a chart, if that is how they are to be drawn.
+    pub(crate) fn of_odds(reply: &Reply, drawing: Drawing) -> Result<Option<Self>> {
+        let media_type = if drawing == Drawing::Csv { "text/csv; charset=utf-8" } else { "image/svg+xml" };
+        Ok(odds_file(reply, drawing)?.map(|text| Self::new(media_type, text)))
     }
 
     pub(crate) fn json(answer: &impl Serialize) -> Self {

@@ -4,7 +4,8 @@ use std::fmt::Display;
 
 use maud::{DOCTYPE, Markup, html};
 use rollbook_app::{Message, Request};
-use rollbook_engine::wording::sentence_case;
+use rollbook_engine::book::Mention;
+use rollbook_engine::wording::{same_name, sentence_case};
 use rollbook_engine::{InputDescription, Kind, Value};
 use serde_json::{Value as Json, json};
 
@@ -24,7 +25,7 @@ pub fn frame(title: &str, layout: Layout, script: Option<&str>, body: Markup) ->
 /// A page of one campaign, whose requests no other will take.
 pub fn framed(title: &str, layout: Layout, script: Option<&str>, campaign: Option<u64>, body: Markup) -> Markup {
     let (class, shared): (_, &[_]) = match layout {
-        Layout::Plain => ("plain", &["base", "log", "replies"]),
+        Layout::Plain => ("plain", &["base", "log", "replies", "study"]),
         Layout::Bare => ("base", &[]),
         Layout::Screen => ("screen", &["base", "log", "replies", "sheet", "card", "dialogs"]),
         Layout::Phone => ("phone", &["base", "log", "sheet"]),
@@ -78,12 +79,24 @@ pub fn entrance() -> Markup {
 
 /// Backticks mark what is typed. The name of an input or a field is given as its label has it.
 pub fn prose(text: &str) -> Markup {
+    linked(text, &[])
+}
+
+/// The same, where each of these rules is a link.
+pub fn linked(text: &str, rules: &[Mention]) -> Markup {
     let is_name = |piece: &str| piece.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
     html! {
         @for (place, piece) in text.split('`').enumerate() {
-            @if place % 2 == 0 { (piece) } @else if is_name(piece) { i { (label_of(piece)) } } @else { code { (piece) } }
+            @if place % 2 == 0 { (piece) }
+            @else if let Some(rule) = rules.iter().find(|rule| rule.words == piece) { (rule_link(rule)) }
+            @else if is_name(piece) { i { (label_of(piece)) } }
+            @else { code { (piece) } }
         }
     }
+}
+
+pub fn rule_link(rule: &Mention) -> Markup {
+    html! { a href={ "/rules/" (rule.id) } { (rule.title) } }
 }
 
 /// A request as a page's script sends it. A form fills it in, with each field named by its JSON pointer.
@@ -146,5 +159,20 @@ pub fn choices(input: &InputDescription) -> Option<Vec<String>> {
         Kind::OneOf { choices } => Some(choices.iter().map(Value::to_string).collect()),
         Kind::Flag => Some(vec!["true".to_owned(), "false".to_owned()]),
         _ => None,
+    }
+}
+
+/// A list's options. The first gives nothing, and shows what the rule then gets, if that is known.
+pub fn options(choices: &[String], given: &str, usual: &str) -> Markup {
+    let is_given =
+        |choice: &str| same_name(choice, given) || matches!((choice, given), ("true", "yes") | ("false", "no"));
+    html! {
+        option value="" selected[given.is_empty()] {
+            @match (usual, given) { ("", "") => "—", ("", _) => "As usual", (usual, _) => (worded(usual)) }
+        }
+        @if !given.is_empty() && !choices.iter().any(|choice| is_given(choice)) { option value=(given) selected { (given) } }
+        @for choice in choices.iter().filter(|choice| *choice != usual) {
+            option value=(choice) selected[is_given(choice)] { (worded(choice)) }
+        }
     }
 }

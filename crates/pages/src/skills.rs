@@ -41,6 +41,7 @@ fn tap(skill: &SkillButton, is_head: bool, label: Markup, is_anyone_here: bool) 
         button.heading[is_head] type="button" data-send=[check] data-open=[asks_first.then(|| choices(skill))]
             data-blind[skill.blind] disabled[!is_ready] {
             (label)
+            @if skill.is_house_rule { " " span.tag { "house rule" } }
             @if is_head { span.faint { (skill.dice.as_deref().unwrap_or(if is_ready { "" } else { "when asked" })) } }
         }
     }

@@ -60,7 +60,7 @@ pub fn admit(
     server: Arc<Server>,
     peer: SocketAddr,
     headers: &HeaderMap,
-    token: Option<&str>,
+    (token, path): (Option<&str>, &str),
 ) -> Result<Client, Failure> {
     let header = |name| headers.get(name).map(|value: &HeaderValue| value.to_str().unwrap_or_default());
     if !header(header::HOST).is_some_and(|host| server.address.is_own_host(host)) {
@@ -75,6 +75,8 @@ pub fn admit(
     let own_token = token.unwrap_or_default().to_owned();
     match seat {
         Some(_) => server.rates.seated.check_key(&own_token).map_err(|_| busy())?,
+        // A page has many of these, which cost nothing, and behind a proxy all phones share one address.
+        None if token.is_none() && path.starts_with("/assets/") => {}
         None => server.rates.strangers.check_key(&peer.ip()).map_err(|_| busy())?,
     }
     if token.is_some() && seat.is_none() {

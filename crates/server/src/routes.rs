@@ -35,7 +35,7 @@ fn link_and_path<'r>(path: &'r str, headers: &'r HeaderMap) -> (Option<&'r str>,
 pub async fn answer(server: Arc<Server>, connection: Arc<Connection>, request: Request) -> Response {
     let (head, body) = request.into_parts();
     let (token, path) = link_and_path(head.uri.path(), &head.headers);
-    let answered = match guard::admit(server, connection.peer, &head.headers, token) {
+    let answered = match guard::admit(server, connection.peer, &head.headers, (token, path)) {
         Ok(client) => respond(client, &connection, path, &head, body).await,
         Err(refusal) => Err(refusal),
     };

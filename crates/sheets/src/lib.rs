@@ -1,5 +1,6 @@
-//! Spreadsheets: characters from them and back, and odds as CSV.
+//! The files that users bring and take: characters as spreadsheets, odds as CSV, and books' folders.
 
+mod books;
 mod cell;
 mod delimited;
 mod export;
@@ -16,6 +17,7 @@ mod stat_block;
 mod workbook;
 mod xlsx;
 
+pub use books::{Books, books_of, is_rule_file, rule_text, unzip_books, zip_books};
 pub use export::export;
 pub use odds::{search_csv, sides_csv, table_csv};
 pub use report::{ImportPreview, PreviewedCharacter, PreviewedColumn};

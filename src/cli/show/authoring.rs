@@ -1,6 +1,6 @@
 //! What came of testing and comparing books.
 
-use rollbook_engine::authoring::{BookComparison, Figures, Remark, Shift, Verdict};
+use rollbook_engine::authoring::{BookComparison, Remark, Shift, Verdict};
 use rollbook_engine::report::{number, percent, setting};
 use rollbook_engine::wording::{counted, listed};
 
@@ -42,21 +42,22 @@ pub fn book_comparison(all: &BookComparison) -> String {
     format!("{book} touches {touched} of {extends}'s {}.\n{}{lists}", counted(*inherited, "rule"), shifts(moved))
 }
 
-fn figures(figures: &Figures) -> String {
-    let chance = figures.success.map(|chance| percent(chance, figures.error_bound));
-    chance.or(figures.mean.map(|mean| format!("mean {}", number(mean)))).unwrap_or_else(|| "–".to_owned())
-}
-
 fn shifts(shifts: &[Shift]) -> String {
     if shifts.is_empty() {
         return String::new();
     }
-    let row = |Shift { rule, inputs, before, after, moved }: &Shift| {
-        vec![rule.clone(), figures(before), figures(after), percent(*moved, 0.0), setting(inputs)]
+    let row = |Shift { rule, inputs, moved, figure, .. }: &Shift| {
+        let (label, ends) =
+            figure.as_ref().map_or(("The spread", [None; 2]), |own| (&own.label, [own.before, own.after]));
+        let is_chance = figure.as_ref().is_some_and(|own| own.is_chance);
+        let text = |end: f64| if is_chance { percent(end, 0.0) } else { number(end) };
+        let [before, after] = ends.map(|end| end.map_or("–".to_owned(), text));
+        let label = label.trim_start_matches("Chance of ").to_lowercase();
+        vec![rule.clone(), label, before, after, percent(*moved, 0.0), setting(inputs)]
     };
-    let header = ["Rule", "Before", "After", "Moved", "Example"].map(str::to_owned).into();
+    let header = ["Rule", "Figure", "Before", "After", "Moved", "Example"].map(str::to_owned).into();
     let rows: Vec<_> = std::iter::once(header).chain(shifts.iter().map(row)).collect();
-    let key = "Before and after are the chance of success. Moved is the share of rolls that must change, \
+    let key = "The figure is the first that changes. Moved is the share of rolls that must change, \
         in the outcome, the total or a consequence, to give the new odds.";
-    format!("\n{}\n{}", aligned(&rows, |column| column % 4 == 0), wrapped("", key))
+    format!("\n{}\n{}", aligned(&rows, |column| !(2..5).contains(&column)), wrapped("", key))
 }

@@ -1,6 +1,6 @@
 use super::odds::{BAR, bar};
 use super::style::{aligned, section};
-use rollbook_engine::report::{PERCENTILES, Side, Spread, View, figure_text, number, percent};
+use rollbook_engine::report::{Side, Spread, View, percent, side_by_side};
 use rollbook_engine::study::Measure;
 
 const LINES: usize = 40;
@@ -18,27 +18,11 @@ pub fn comparison(sides: &[Side], view: View) -> String {
 }
 
 fn summary(sides: &[Side]) -> String {
-    let mut rows = vec![];
-    let mut add = |label: &str, figure: &dyn Fn(&Side) -> Option<String>| {
-        let figures: Vec<_> = sides.iter().map(figure).collect();
-        if figures.iter().any(Option::is_some) {
-            let figures = figures.into_iter().map(|figure| figure.unwrap_or_else(|| "–".to_owned()));
-            rows.push(std::iter::once(label.to_owned()).chain(figures).collect());
-        }
-    };
-    add("", &|side| (sides.len() > 1).then(|| side.name.to_owned()));
-    add(&Measure::Success.label(true), &|side| Measure::Success.read(side.odds).map(figure_text));
-    let measure = sides[0].measure;
-    if *measure != Measure::Success {
-        add(&measure.label(true), &|side| side.measure.read(side.odds).filter(|own| own.is_chance).map(figure_text));
-    }
-    add(&format!("Mean {}", sides[0].compared().to_lowercase()), &|side| side.distribution()?.mean().map(number));
-    add("Deviation", &|side| side.distribution()?.deviation().map(number));
-    for rank in PERCENTILES {
-        let label = if rank == 50 { "Median".to_owned() } else { format!("{rank}th percentile") };
-        add(&label, &|side| side.percentile(rank).map(|value| format!("{value:#}")));
-    }
-    aligned(&rows, |column| column == 0)
+    let names = (sides.len() > 1).then(|| (String::new(), sides.iter().map(|side| side.name.to_owned()).collect()));
+    let rows = names.into_iter().chain(side_by_side(sides));
+    aligned(&Vec::from_iter(rows.map(|(label, each)| std::iter::once(label).chain(each).collect())), |column| {
+        column == 0
+    })
 }
 
 /// A line for each value, with each side's chance and bar. The longest bar fills its width.

@@ -39,8 +39,10 @@ pub fn reply(reply: &Reply, drawing: Drawing, file: impl Fn() -> PathBuf) -> Opt
             rules::rule_list(&book.title, &book.about, rules) + &rules::common_inputs(common_inputs)
         }
         Reply::Rule(rule) => rules::page(rule),
-        Reply::Found(Found { words, rules }) => {
-            let finding = if rules.is_empty() { "No rule mentions" } else { "Rules that mention" };
+        Reply::Found(Found { words, within, rules }) => {
+            let book = within.as_ref().map_or(String::new(), |book| format!(" of {}", book.title));
+            let finding =
+                if rules.is_empty() { format!("No rule{book} mentions") } else { format!("Rules{book} that mention") };
             rules::rule_list(&format!("{finding} {}", quoted(words)), &[], rules)
         }
         Reply::Entries(made) => each(&made.entries, "\n\n", campaign::entry),

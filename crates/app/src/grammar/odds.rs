@@ -137,6 +137,14 @@ impl App {
         }
         let is_for_file = args.drawing() != Drawing::Usual;
         let (search, of, view) = (args.search(), args.of, args.view);
-        Ok(OddsRequest { sides, of, view, search, to_draw: is_for_file, as_comparison: is_for_file })
+        Ok(OddsRequest {
+            by_difference: false,
+            sides,
+            of,
+            view,
+            search,
+            to_draw: is_for_file,
+            as_comparison: is_for_file,
+        })
     }
 }

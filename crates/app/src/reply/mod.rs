@@ -1,5 +1,6 @@
 //! What a request is answered with.
 
+mod rule_page;
 mod screen;
 mod table;
 
@@ -9,13 +10,15 @@ pub use rollbook_campaign::{
     Placing, PlayerView, Remembered, Reroll, Roster, RuleOnCard, SheetView, SkillButton, Stake, Told,
 };
 use rollbook_engine::authoring::{BookComparison, Verdict};
+use rollbook_engine::book::Form;
 use rollbook_engine::report::Comparison;
-use rollbook_engine::study::{Rows, Search, Table};
+use rollbook_engine::study::{Leads, Rows, Search, Table};
 use rollbook_engine::{
     Answer, Description, Error, ErrorKind, Explanation, InputDescription, Inputs, Odds, Roll, RuleSummary, Wanted,
 };
 pub use rollbook_sheets::{ImportPreview, PreviewedCharacter, PreviewedColumn};
 pub use rollbook_store::Backup;
+pub use rule_page::{RulePage, Spot, TriedChange};
 use schemars::JsonSchema;
 pub use screen::{Card, CardContent, DraftCard, Newcomer, Suggestion, Watch, Withheld};
 use serde::Serialize;
@@ -76,6 +79,10 @@ replies! {
         Catalog(Catalog),
         Book(BookPage),
         Rule(Description),
+        RulePage(RulePage),
+        Form(Form),
+        Leads(Leads),
+        TriedChange(TriedChange),
         Found(Found),
         Help(Help),
         /// All that a player is given of a campaign.
@@ -225,6 +232,9 @@ pub struct BookPage {
 pub struct Found {
     #[serde(skip)]
     pub words: String,
+    /// The book that was searched, if it was only one.
+    #[serde(skip)]
+    pub within: Option<BookSummary>,
     pub rules: Vec<RuleSummary>,
 }
 

@@ -1,7 +1,9 @@
 mod mending;
 mod parts;
 
-pub use parts::{BookFiles, CheckRequest, ImportRequest, Introduction, OddsRequest, Pick, SearchRequest, SeenBy, Side};
+pub use parts::{
+    BookFiles, CheckRequest, ImportRequest, Introduction, OddsRequest, Pick, RuleChange, SearchRequest, SeenBy, Side,
+};
 use rollbook_campaign::{Key, LogRange, Phrase, Presence, Span, Who};
 use rollbook_engine::value::exact;
 use rollbook_engine::{Inputs, Value};
@@ -34,13 +36,35 @@ pub enum Request {
     Rules {
         words: String,
     },
-    /// Finds the rules that mention the words.
+    /// Finds the rules that fit the words: in this book or, with none, in the campaign's, or else in all.
     Search {
         words: String,
+        book: Option<String>,
+        /// Searches all books, even in a campaign.
+        #[serde(default)]
+        everywhere: bool,
     },
     /// Gives a rule's page.
     Describe {
         rule: String,
+    },
+    /// What a rule's page has besides: its text, the rules that it names, and its other versions.
+    RulePage {
+        rule: String,
+    },
+    /// A rule's inputs as a form that holds these, and otherwise those of a form `beside` it.
+    Form {
+        rule: String,
+        #[serde(default, with = "exact::named")]
+        inputs: Inputs,
+        beside: Option<Inputs>,
+    },
+    /// Which inputs move a rule's odds from these, and over what values.
+    Leads {
+        rule: String,
+        #[serde(default, with = "exact::named")]
+        inputs: Inputs,
+        of: Option<String>,
     },
     /// Gives a book's page.
     Book {
@@ -202,7 +226,13 @@ pub enum Request {
     UseBook {
         book: String,
     },
-    /// Reads characters from a spreadsheet, or a whole campaign from JSON.
+    /// Saves a house rule into the table's own book.
+    ChangeRule(RuleChange),
+    /// Plays on by the book in these files, each named by its folder and its own name.
+    BringBooks {
+        files: Vec<(String, String)>,
+    },
+    /// Reads characters from a spreadsheet, books from their folders, or a whole campaign from JSON.
     Import(ImportRequest),
 
     // Questions about the campaign. A player is answered about their own character, whoever is named.
@@ -266,6 +296,8 @@ pub enum Request {
     Export {
         name: String,
     },
+    /// What a house rule would do, or what is wrong with it.
+    TryChange(RuleChange),
     /// How far the log and the story have got.
     Latest,
     /// What the last word of a line could be.

@@ -2,10 +2,10 @@
 
 use indexmap::IndexMap;
 use rollbook_campaign::{Attempt, Manner, Phrase, Presence, Who};
-use rollbook_engine::Value;
 use rollbook_engine::report::View;
 use rollbook_engine::study::Goal;
 use rollbook_engine::value::exact;
+use rollbook_engine::{Inputs, Value};
 use serde::{Deserialize, Serialize};
 
 /// A check in a campaign.
@@ -152,6 +152,9 @@ pub struct OddsRequest {
     /// Even one side is given as a comparison, as a file of CSV or a chart needs.
     #[serde(skip)]
     pub as_comparison: bool,
+    /// With no figure named, two rules are compared by the first that tells them apart.
+    #[serde(skip)]
+    pub by_difference: bool,
 }
 
 /// Something that has odds.
@@ -177,6 +180,23 @@ pub struct SearchRequest {
     pub input: String,
     /// A chance such as `75%`, or a mean.
     pub target: String,
+}
+
+/// A house rule, as it is written on a rule's page.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct RuleChange {
+    /// The id of the rule, in the campaign's book or in one that it extends.
+    pub rule: String,
+    /// One of the declarations that it is made from, such as `table-steps`. With none, the smallest.
+    pub piece: Option<String>,
+    /// What stands for that declaration. An empty text gives the book's own back. With none, it is left as it is.
+    pub text: Option<String>,
+    /// The table's text as the editor was given it. If that has changed since, nothing is saved over it.
+    pub replaces: Option<String>,
+    /// For the odds before and after.
+    #[serde(with = "exact::named")]
+    pub inputs: Inputs,
 }
 
 /// A book's id, and the name and text of each of its files.

@@ -4,7 +4,8 @@ mod controls;
 mod stakes;
 
 pub use controls::{Control, Placing};
-use rollbook_engine::{Error, ErrorKind, Generator, Odds, Result, Role, Rule, Step, limits, odds};
+use rollbook_engine::book::Mention;
+use rollbook_engine::{Book, Error, ErrorKind, Generator, Mend, Odds, Result, Role, Rule, Step, limits, odds};
 use serde::Serialize;
 use smol_str::SmolStr;
 pub use stakes::Stake;
@@ -51,6 +52,8 @@ pub struct RuleOnCard {
     pub title: SmolStr,
     /// Its first paragraph.
     pub about: String,
+    pub mentions: Vec<Mention>,
+    pub is_house_rule: bool,
     pub most_targets: usize,
     /// Whether a target gives any of its inputs.
     pub looks_at_target: bool,
@@ -73,12 +76,14 @@ pub struct Chance {
 }
 
 impl RuleOnCard {
-    fn of(rule: &Rule, title: SmolStr, subject: Option<SmolStr>) -> Self {
+    fn of(book: &Book, rule: &Rule, title: SmolStr, subject: Option<SmolStr>) -> Self {
         Self {
             id: rule.id.clone(),
             name: rule.name().into(),
             title,
             about: rule.describe().about.into_iter().next().unwrap_or_default(),
+            mentions: book.mentions(rule),
+            is_house_rule: rule.is_house_rule,
             most_targets: rule.at_table.most_targets,
             looks_at_target: rule.offered().any(is_of_target),
             reads_subject: rule.at_table.reads_subject,
@@ -97,6 +102,12 @@ impl<'a> Campaign<'a> {
         let mut card = self.bare_card(&actor, attempt)?;
         let weighed = self.castings(who, attempt).and_then(|castings| self.weigh(&castings, attempt, &mut card));
         card.refusal = weighed.err();
+        // An optional input may turn out to be needed only as the rule runs.
+        for mend in card.refusal.iter().flat_map(Error::mends) {
+            let is_named =
+                |own: &&mut Control| matches!(mend, Mend::GiveInput { input, .. } if *input == own.input.name);
+            card.controls.iter_mut().filter(is_named).for_each(|control| control.is_wanted = true);
+        }
         if compares && card.chances.is_empty() && card.rule.is_some() {
             for one in self.characters()?.into_iter().filter(|one| !one.npc).take(COMPARED) {
                 let chance = self.chance(self.casting(std::slice::from_ref(&one), &[], attempt, false));
@@ -131,7 +142,7 @@ impl<'a> Campaign<'a> {
             };
             control.chances = control.input.names.iter().map(|(name, _)| self.chance(with_name(name))).collect();
         }
-        let rule = Some(RuleOnCard::of(casting.rule, casting.title, casting.subject));
+        let rule = Some(RuleOnCard::of(self.book, casting.rule, casting.title, casting.subject));
         Ok(CheckCard { rule, uses, controls, recalled, ..CheckCard::default() })
     }
 
@@ -201,8 +212,10 @@ impl<'a> Campaign<'a> {
                 let rule = self.book.rule(old.rule_name())?;
                 let given = change.settle(rule, &|name| self.is_name(name)).unwrap_or_default().inputs;
                 let (controls, recalled) = self.controls_of(rule, &given, Some(&old), &[])?;
-                let rule =
-                    RuleOnCard { most_targets: 0, ..RuleOnCard::of(rule, old.title.clone(), old.subject.clone()) };
+                let rule = RuleOnCard {
+                    most_targets: 0,
+                    ..RuleOnCard::of(self.book, rule, old.title.clone(), old.subject.clone())
+                };
                 CheckCard { rule: Some(rule), controls, recalled, ..CheckCard::default() }
             }
         };

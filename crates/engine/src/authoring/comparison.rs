@@ -3,6 +3,7 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
+use crate::study::{Measure, Subject};
 use crate::{Book, Distribution, Inputs, Library, Odds, Result, Rule, Value, limits, refuse};
 
 /// Differences are rounded to this, so that neither the answers' own error nor the order of a sum can show.
@@ -42,6 +43,44 @@ pub struct Shift {
     pub after: Figures,
     /// The most probability that changes place in its outcomes, its total or any one consequence.
     pub moved: f64,
+    /// The first figure that reads differently, the chance of success if that does.
+    pub figure: Option<MovedFigure>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct MovedFigure {
+    /// Such as "Mean final price".
+    pub label: String,
+    /// Each is absent where the figure does not apply.
+    pub before: Option<f64>,
+    pub after: Option<f64>,
+    pub is_chance: bool,
+}
+
+impl MovedFigure {
+    fn of(rule: &Rule, answers: [&Odds; 2]) -> Option<Self> {
+        let measure = Measure::telling(rule, answers)?;
+        let [before, after] = answers.map(|odds| measure.read(odds));
+        let is_chance = before.or(after)?.is_chance;
+        let [before, after] = [before, after].map(|figure| Some(figure?.value));
+        Some(Self { label: measure.label(is_chance), before, after, is_chance })
+    }
+}
+
+/// The figure to compare two rules by, each on its inputs, where their success and their total would read the same.
+pub fn telling_figure(sides: [(&Rule, &Inputs); 2], work: u64) -> Option<String> {
+    let [Ok(one), Ok(other)] = sides.map(|(rule, inputs)| Subject::of_rule(rule, inputs)) else { return None };
+    let cells = one.cells().min(other.cells());
+    let mut told = Vec::new();
+    for cell in indexmap::IndexSet::from([0, cells / 2, cells - 1]) {
+        let odds = |side: usize, subject: &Subject| sides[side].0.odds_within(&subject.inputs_at(cell), work);
+        let (Ok(before), Ok(after)) = (odds(0, &one), odds(1, &other)) else { continue };
+        match Measure::telling(sides[1].0, [&before, &after]) {
+            Some(measure) if measure == Measure::Success || measure.amount() == Some("total") => return None,
+            measure => told.extend(measure.filter(|own| own.read(&before).is_some())),
+        }
+    }
+    told.first().map(Measure::as_typed)
 }
 
 impl Shift {
@@ -97,6 +136,7 @@ fn greatest_shift(original: &Rule, house: &Rule) -> Option<Shift> {
             before: Figures::of(&before),
             after: Figures::of(&after),
             moved,
+            figure: MovedFigure::of(house, [&before, &after]),
         })
     });
     shifts.min_by_key(|shift| Reverse(shift.size()))

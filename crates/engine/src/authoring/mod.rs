@@ -1,11 +1,15 @@
 //! Tools for a book's author: a text to start from, a test, a comparison with the game that it extends, a reference.
 
 mod comparison;
+mod own_book;
+mod pieces;
 mod reference;
 mod table_notes;
 mod verdict;
 
-pub use comparison::{BookComparison, Figures, Shift, pair};
+pub use comparison::{BookComparison, Figures, MovedFigure, Shift, pair, telling_figure};
+pub use own_book::OwnBook;
+pub use pieces::{Piece, pieces};
 pub use reference::markdown;
 pub use verdict::{Remark, Verdict};
 

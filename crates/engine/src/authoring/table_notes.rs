@@ -41,9 +41,11 @@ fn names(rules: &[&Rule]) -> String {
     some_of(&rules.iter().map(|rule| quoted(rule.name())).collect::<Vec<_>>(), NAMED, "and")
 }
 
-/// The rule's numbers that play no role yet.
+/// The rule's numbers that the table has no use for yet.
 fn spare_inputs(rule: &Rule) -> impl Iterator<Item = &str> {
-    let spare = rule.offered().filter(|input| input.role.is_none() && matches!(input.kind, Kind::Number { .. }));
+    let spare = rule.offered().filter(|input| {
+        input.role.is_none_or(|role| role == Role::Attribute) && matches!(input.kind, Kind::Number { .. })
+    });
     spare.filter(|input| !input.common || input.is_required()).map(|input| input.name.as_str())
 }
 

@@ -54,12 +54,25 @@ impl Verdict {
         let own: Vec<_> = rules.iter().copied().filter(|rule| book.contents.wrote(rule.name_span)).collect();
         verdict.notes = table_notes(book, &own)?;
         verdict.unchanged = rules.len() - verdict.rules;
-        verdict.find_endless_memories(book)?;
+        verdict.read_through(book, library).map(|()| verdict)
+    }
+
+    /// The faults and warnings that a small, fixed amount of work finds, in the rules that are wanted.
+    pub fn at_a_glance(library: &Library, id: &str, is_wanted: impl Fn(&Rule) -> bool) -> Result<Vec<Remark>> {
+        let (book, mut verdict) = (library.book(id)?, Self::default());
+        let rules = book.rules().collect::<Result<Vec<_>>>()?;
+        rules.iter().filter(|rule| is_wanted(rule) && book.touches(rule)).try_for_each(|rule| rule.glance())?;
+        verdict.read_through(book, library).map(|()| verdict.warnings)
+    }
+
+    /// Finds what needs no rule to be run.
+    fn read_through(&mut self, book: &Book, library: &Library) -> Result<()> {
+        self.find_endless_memories(book)?;
         if let Some(parent) = book.parent() {
             let rules = book.rules().chain(book.events()).collect::<Result<Vec<_>>>()?;
-            verdict.find_misspellings(book, &rules, library.book(parent)?);
+            self.find_misspellings(book, &rules, library.book(parent)?);
         }
-        Ok(verdict)
+        Ok(())
     }
 
     fn warn(&mut self, book: &Book, span: Span, message: String) {

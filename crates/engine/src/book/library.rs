@@ -2,6 +2,7 @@ use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use super::rulebook::{Book, Files};
+use super::search::guesses;
 use crate::base::error::{Error, ErrorKind, Result, refuse};
 use crate::base::wording::{folded, nearest, quoted, same_name, suggestion};
 use crate::compile::{Contents, Space};
@@ -134,10 +135,10 @@ impl Library {
             nearest(name, book.contents.names(Space::Rule))
                 .map(|near| (!same_name(near, name), format!("{}/{near}", book.id())))
         };
-        let hint = match self.books().flatten().filter_map(near).min_by_key(|near| near.0) {
-            Some((_, id)) => format!("did you mean `{id}`?"),
-            None => "a rule's id is its book, `/` and its name, and `rollbook rules` lists them".to_owned(),
-        };
+        let near = self.books().flatten().filter_map(near).min_by_key(|near| near.0);
+        let found = if near.is_some() { Ok(vec![]) } else { self.search(name) };
+        let hint = guesses(near.map(|near| near.1), found)
+            .unwrap_or_else(|| "a rule's id is its book, `/` and its name, and `rollbook rules` lists them".to_owned());
         Error::new(ErrorKind::UnknownName, format!("there is no rule {}", quoted(name))).with_typed_hint(hint)
     }
 }

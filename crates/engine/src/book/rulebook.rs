@@ -1,6 +1,8 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
+use super::library::Library;
+use super::search::guesses;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::wording::{folded, nearest, quoted};
 use crate::compile::{
@@ -49,6 +51,22 @@ impl Book {
     /// The book that this one extends.
     pub fn parent(&self) -> Option<&str> {
         self.contents.heading("extends").map(|line| line.name.text.as_str())
+    }
+
+    /// Itself, the book that it extends, and so on down to the game's own.
+    #[doc(hidden)]
+    pub fn lineage<'a>(&'a self, library: &'a Library) -> Result<Vec<&'a Self>> {
+        let mut books = vec![self];
+        while let Some(parent) = books[books.len() - 1].parent().filter(|id| books.iter().all(|own| own.id() != *id)) {
+            books.push(library.book(parent)?);
+        }
+        Ok(books)
+    }
+
+    /// The last of its lineage.
+    #[doc(hidden)]
+    pub fn game<'a>(&'a self, library: &'a Library) -> Result<&'a Self> {
+        Ok(self.lineage(library)?.pop().unwrap_or(self))
     }
 
     /// Every rule, in the order of the book's files.
@@ -103,10 +121,9 @@ impl Book {
 
     #[doc(hidden)]
     pub fn unknown_rule(&self, name: &str) -> Error {
-        let hint = match nearest(name, self.contents.names(Space::Rule)) {
-            Some(near) => format!("did you mean `{}/{near}`?", self.id()),
-            None => format!("`rollbook rules {}` lists its rules", self.id()),
-        };
+        let near = nearest(name, self.contents.names(Space::Rule)).map(|near| format!("{}/{near}", self.id()));
+        let hint = guesses(near, self.search(name))
+            .unwrap_or_else(|| format!("`rollbook rules {}` lists its rules", self.id()));
         Error::new(ErrorKind::UnknownName, format!("{} has no rule {}", self.title(), quoted(name)))
             .with_typed_hint(hint)
     }
@@ -153,6 +170,12 @@ impl Book {
             .iter()
             .flat_map(|&index| self.contents.entries[index].texts())
             .any(|text| self.contents.wrote(text.span))
+    }
+
+    /// Whether it declares more than its title and the book that it extends.
+    pub(crate) fn changes_anything(&self) -> bool {
+        let mut texts = self.contents.entries.values().flat_map(|entry| entry.texts());
+        texts.any(|text| self.contents.wrote(text.span) && !matches!(text.item, Item::Book | Item::Extends))
     }
 
     /// Only a wait has dice, and a throw must be somebody's.

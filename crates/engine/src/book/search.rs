@@ -11,6 +11,7 @@ use super::describe::RuleSummary;
 use super::library::Library;
 use super::rulebook::{Book, once};
 use crate::base::error::Result;
+use crate::base::wording::listed;
 use crate::compile::Space;
 use crate::syntax::tree::Item;
 
@@ -180,6 +181,14 @@ impl Index {
 fn best_first(mut found: Vec<(f64, &RuleSummary)>) -> Vec<RuleSummary> {
     found.sort_by(|one, other| one.1.retired.is_some().cmp(&other.1.retired.is_some()).then(other.0.total_cmp(&one.0)));
     found.into_iter().map(|(_, rule)| rule.clone()).collect()
+}
+
+/// What to offer for a name that is no rule's: the one that it nearly spells and the best that search finds or, with
+/// none that near, the best few.
+pub(super) fn guesses(near: Option<String>, found: Result<Vec<RuleSummary>>) -> Option<String> {
+    let found = found.into_iter().flatten().take(if near.is_some() { 1 } else { 3 }).map(|rule| rule.id);
+    let ids = indexmap::IndexSet::<String>::from_iter(near.into_iter().chain(found));
+    (!ids.is_empty()).then(|| format!("did you mean {}?", listed(ids.iter().map(|id| format!("`{id}`")), "or")))
 }
 
 impl Book {

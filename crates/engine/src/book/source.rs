@@ -43,7 +43,7 @@ impl Book {
         self.by_kind(declared.map(|(index, _)| index))
     }
 
-    fn with_comments(&self, declaration: &Declaration) -> String {
+    pub(crate) fn with_comments(&self, declaration: &Declaration) -> String {
         let span = declaration.prose.to(declaration.span);
         let file = self.contents.sources.file(span);
         let above = file.text[..(span.start - file.offset) as usize].trim_end_matches([' ', '\t']);

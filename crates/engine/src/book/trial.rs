@@ -1,7 +1,8 @@
 use smol_str::SmolStr;
 
 use super::ask::Inputs;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::limits;
 use crate::base::source::Place;
 use crate::dice::{DiceSource, Die, Generator, Wanted};
 use crate::play::{Options, play};
@@ -10,6 +11,8 @@ use crate::value::Value;
 
 /// How many pauses each play of a procedure passes before it stops.
 const PAUSES_PASSED: [usize; 10] = [0, 0, 0, 1, 1, 2, 2, 3, 5, 8];
+
+const GLANCES: usize = 20;
 
 /// What came of trying a rule on inputs drawn from its declarations.
 #[derive(Clone, Debug)]
@@ -91,6 +94,21 @@ impl Rule {
         }
         let placed = unseen.into_iter().filter_map(|(outcome, span)| Some((outcome, self.sources.place(span)?)));
         Ok(Trial { answered, unseen: placed.collect() })
+    }
+
+    /// As [`Rule::try_out`], with fewer draws and little work for each. It passes over those that need more.
+    pub(crate) fn glance(&self) -> Result<()> {
+        let mut dice = Generator::seeded(0);
+        let drawn: Vec<_> = (0..GLANCES).map(|_| self.draw_inputs(&mut dice)).collect();
+        for inputs in self.examples.iter().take(GLANCES).map(|example| example.given()).chain(drawn) {
+            match self.odds_within(&inputs, limits::QUICK_ODDS_WORK / GLANCES as u64) {
+                Err(fault) if fault.place().is_some() && fault.kind() != ErrorKind::Limit => {
+                    return Err(shown_by(fault, &inputs));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
     }
 
     fn outcomes_with(&self, inputs: &Inputs, dice: &mut Generator) -> Result<Vec<SmolStr>> {

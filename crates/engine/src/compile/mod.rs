@@ -16,7 +16,7 @@ mod table_statements;
 mod tables;
 mod types;
 
-pub use contents::{Contents, Space};
+pub use contents::{Contents, Entry, Space};
 pub use events::{compile_conditions, compile_word, listed_words};
 pub use notation::{Formula, compile_notation};
 pub use rule::{check_declaration, compile_rule};

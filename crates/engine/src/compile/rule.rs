@@ -104,6 +104,7 @@ impl Compiler<'_> {
             examples: std::mem::take(&mut self.examples),
             secret: self.secret,
             retired: self.retired.take(),
+            is_house_rule: self.book.entries[index].layer > 0 || !self.house_rules().is_empty(),
             house_rules: self.house_rules(),
             uses: std::mem::take(&mut self.used),
             outcomes_written: self.variables[slots::OUTCOME].ty.words().cloned().unwrap_or_default(),

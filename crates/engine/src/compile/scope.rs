@@ -216,10 +216,10 @@ impl<'a> Compiler<'a> {
         }
         let entry = &self.book.entries[index];
         let amendments = entry.amendments.iter().flat_map(|amendment| &amendment.marks);
-        entry.declaration.marks.iter().chain(amendments).for_each(|mark| self.mark(mark));
+        entry.declaration.marks.iter().chain(amendments).for_each(|mark| self.mark(mark, index));
     }
 
-    pub fn mark(&mut self, mark: &tree::Mark) {
+    pub fn mark(&mut self, mark: &tree::Mark, holder: usize) {
         match self.marks.iter_mut().find(|known| known.text == mark.text) {
             // What any common part uses is the game's core, even if this rule also uses it by itself.
             Some(known) => known.common |= self.common,
@@ -228,6 +228,7 @@ impl<'a> Compiler<'a> {
                 text: mark.text.clone(),
                 reason: mark.reason.clone(),
                 common: self.common,
+                holder,
             }),
         }
     }

@@ -114,7 +114,7 @@ impl Compiler<'_> {
                 Act::Pause { text: act.0, chance, stopped: act.1 }
             }
             Action::Mark(mark) => {
-                self.mark(mark);
+                self.mark(mark, self.splicing.last().copied().unwrap_or_default());
                 let Some(when) = &mark.when else { return Ok(None) };
                 self.weigh(mark.text.len() / 100, span)?;
                 let say = Act::Say(Say {

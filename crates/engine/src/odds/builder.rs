@@ -16,6 +16,10 @@ pub struct DistributionBuilder {
 }
 
 impl DistributionBuilder {
+    pub fn is_empty(&self) -> bool {
+        self.added == 0
+    }
+
     /// Whether the array can grow to hold these numbers without being mostly zeros.
     #[inline]
     fn fits_array(&self, slice: DenseSlice) -> bool {

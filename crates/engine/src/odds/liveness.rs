@@ -3,7 +3,8 @@
 use super::budget::{Budget, OP_COST};
 use super::plan::{Block, PlannedAction, PlannedExpr, PlannedStep};
 use crate::base::error::{Result, refuse};
-use crate::program::Slot;
+use crate::program::{Expr, Op, Slot};
+use crate::value::Operator;
 
 /// A set of a state's columns.
 pub type Columns = u128;
@@ -154,6 +155,30 @@ impl ColumnLayout {
             _ => 0,
         };
         block.steps.iter().map(of_step).fold(0, |all, own| all | own)
+    }
+
+    /// The columns that a block sets, and only by adding to them or taking from them.
+    pub fn counters(&self, block: &Block) -> Columns {
+        let [added_to, replaced] = self.written(block);
+        added_to & !replaced
+    }
+
+    fn written(&self, block: &Block) -> [Columns; 2] {
+        let both = |one: [Columns; 2], other: [Columns; 2]| [one[0] | other[0], one[1] | other[1]];
+        let of_step = |step: &PlannedStep| match &step.action {
+            PlannedAction::Set { slot, value, .. } => match &value.expr {
+                Expr::Node(Op::Binary(Operator::Add | Operator::Subtract), sides, _)
+                    if matches!(sides[0], Expr::Slot(own) if own == *slot) && !sides[1].reads(|read| read == *slot) =>
+                {
+                    [self.bit(*slot), 0]
+                }
+                _ => [0, self.bit(*slot)],
+            },
+            PlannedAction::If(_, then, otherwise) => both(self.written(then), self.written(otherwise)),
+            PlannedAction::Loop { body, .. } => self.written(body),
+            _ => [0, 0],
+        };
+        block.steps.iter().map(of_step).fold([0, 0], both)
     }
 
     /// The columns that a block sets, unless it may end early.

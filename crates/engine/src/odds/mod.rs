@@ -14,6 +14,7 @@ mod evaluator;
 mod extremes;
 mod keeps;
 mod liveness;
+mod loops;
 mod piecewise_linear;
 mod plan;
 mod pools;

@@ -78,23 +78,23 @@ fn walk_plan(
 /// An expression, by its address, and the cells that it reads.
 type CacheKey = (*const PlannedExpr, SmallVec<[RandomValue; 3]>);
 
-struct Walker<'a> {
+pub struct Walker<'a> {
     rule: &'a Rule,
-    layout: ColumnLayout,
-    answer: Vec<DistributionBuilder>,
-    evaluator: Evaluator<'a>,
-    lost: f64,
+    pub layout: ColumnLayout,
+    pub answer: Vec<DistributionBuilder>,
+    pub evaluator: Evaluator<'a>,
+    pub lost: f64,
     /// Splits already computed, each with the probability that it cut. A loop needs the same ones on every turn.
     cache: FxHashMap<CacheKey, Rc<(Vec<Branch>, f64)>>,
 }
 
 impl Walker<'_> {
-    fn advance_to(&mut self, states: &mut States, liveness: Liveness) -> Result<()> {
+    pub fn advance_to(&mut self, states: &mut States, liveness: Liveness) -> Result<()> {
         states.advance_to(liveness, &mut self.answer, &mut self.evaluator)
     }
 
     /// States that reach a `break` move to `exited`, which has the liveness of the point after the loop.
-    fn block(&mut self, block: &Block, states: &mut States, exited: &mut States) -> Result<()> {
+    pub fn block(&mut self, block: &Block, states: &mut States, exited: &mut States) -> Result<()> {
         self.advance_to(states, block.start)?;
         for step in &block.steps {
             if states.list.is_empty() {
@@ -142,7 +142,7 @@ impl Walker<'_> {
             PlannedAction::Loop { over, head, body } => {
                 let mut exited = States { list: vec![], liveness: after };
                 match over {
-                    None => self.turns(std::iter::repeat(None), *head, body, std::mem::take(states), &mut exited)?,
+                    None => self.repeat(*head, body, std::mem::take(states), &mut exited)?,
                     Some((slot, list)) => self.for_each((*slot, list), *head, body, states, &mut exited)?,
                 }
                 *states = exited;
@@ -209,7 +209,7 @@ impl Walker<'_> {
     }
 
     /// Splits the states until the expression is sure in each, and returns the column that holds its value.
-    fn test(&mut self, planned: &PlannedExpr, states: &mut States, outliving: Columns) -> Result<usize> {
+    pub fn test(&mut self, planned: &PlannedExpr, states: &mut States, outliving: Columns) -> Result<usize> {
         let column = self.layout.width;
         self.assign(column, planned, states, outliving)?;
         states.expand(column, &mut self.evaluator)?;
@@ -293,76 +293,5 @@ impl Walker<'_> {
             .budget
             .spend(5 * OP_COST + split.0.iter().map(|branch| OP_COST + branch.result.width() as u64).sum::<u64>())?;
         Ok(Err(split))
-    }
-
-    /// States with the same list go through it together.
-    fn for_each(
-        &mut self,
-        (slot, list): (Slot, &PlannedExpr),
-        head: Liveness,
-        body: &Block,
-        states: &mut States,
-        exited: &mut States,
-    ) -> Result<()> {
-        let tested = self.test(list, states, head.live())?;
-        while let Some(RandomValue::Sure(list)) = states.list.first().map(|state| state.cells[tested].clone()) {
-            self.evaluator
-                .budget
-                .spend((states.list.len() * list.entries().len()) as u64 + OP_COST * states.list.len() as u64)?;
-            let same_list = states
-                .list
-                .extract_if(.., |state| matches!(&state.cells[tested], RandomValue::Sure(own) if *own == list))
-                .collect();
-            let turns = list.entries().iter().map(|entry| Some((slot, entry)));
-            self.turns(turns, head, body, States { list: same_list, liveness: states.liveness }, exited)?;
-        }
-        Ok(())
-    }
-
-    fn turns<'v>(
-        &mut self,
-        turns: impl Iterator<Item = Option<(Slot, &'v Value)>>,
-        head: Liveness,
-        body: &Block,
-        mut states: States,
-        exited: &mut States,
-    ) -> Result<()> {
-        self.advance_to(&mut states, head)?;
-        for turn in turns {
-            self.merge_and_prune(&mut states)?;
-            if states.list.is_empty() {
-                break;
-            }
-            if let Some((slot, entry)) = turn.filter(|turn| body.start.keys & self.layout.bit(turn.0) != 0) {
-                states
-                    .list
-                    .iter_mut()
-                    .for_each(|state| state.cells[self.layout.column(slot)] = RandomValue::Sure(entry.clone()));
-            }
-            self.block(body, &mut states, exited)?;
-            self.advance_to(&mut states, head)?;
-            exited.pay_for_states(0, self.layout.width, &mut self.evaluator)?;
-        }
-        self.advance_to(&mut states, exited.liveness)?;
-        exited.list.append(&mut states.list);
-        Ok(())
-    }
-
-    /// Between turns of a loop: merges states, then drops the negligible ones and counts their weight as lost.
-    fn merge_and_prune(&mut self, states: &mut States) -> Result<()> {
-        self.evaluator.budget.spend(10 * OP_COST)?;
-        states.merge(&mut self.evaluator)?;
-        // States that hold different distributions can double in number every turn. Expanding them bounds the count by
-        // the number of distinct values.
-        if states.list.len() > 512 {
-            for column in each_column(states.liveness.keys) {
-                states.expand(column, &mut self.evaluator)?;
-                states.merge_on(states.liveness.keys, states.liveness.accumulators, &mut self.evaluator)?;
-            }
-        }
-        let negligible = 10.0 * self.evaluator.budget.cut / states.list.len() as f64;
-        self.lost +=
-            states.list.extract_if(.., |state| state.weight < negligible).map(|state| state.weight).sum::<f64>();
-        Ok(())
     }
 }

@@ -25,14 +25,17 @@ pub enum Role {
     Opponent,
     /// An opposing result that is already known. `vs 12` gives it where there is no difficulty.
     OpponentResult,
+    /// The actor's own ability, which a rule's page asks for beside the rank.
+    Attribute,
 }
 
 impl Role {
-    pub(crate) const ALL: [Self; 5] = [Self::Rank, Self::Difficulty, Self::Bonus, Self::Opponent, Self::OpponentResult];
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Rank, Self::Difficulty, Self::Bonus, Self::Opponent, Self::OpponentResult, Self::Attribute];
 
     /// Its name in a book. An input of this name plays the role unless the book names another.
     pub fn name(self) -> &'static str {
-        ["rank", "difficulty", "bonus", "opponent", "opponent_result"][self as usize]
+        ["rank", "difficulty", "bonus", "opponent", "opponent_result", "attribute"][self as usize]
     }
 }
 

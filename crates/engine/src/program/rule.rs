@@ -69,6 +69,9 @@ pub struct Rule {
     /// What this rule uses that a table's own book has replaced.
     #[doc(hidden)]
     pub house_rules: Vec<String>,
+    /// Whether a book that extends the game's has changed it or added it.
+    #[doc(hidden)]
+    pub is_house_rule: bool,
     /// The places among its book's entries of all that it is made from, itself first.
     #[doc(hidden)]
     pub uses: Vec<usize>,
@@ -213,6 +216,9 @@ pub struct Mark {
     pub reason: Option<SmolStr>,
     /// Whether it belongs to the game's core mechanics, and not to this rule alone.
     pub common: bool,
+    /// The place among its book's entries of the declaration that holds it.
+    #[serde(skip)]
+    pub(crate) holder: usize,
 }
 
 #[derive(Debug)]

@@ -40,7 +40,7 @@ pub fn refusals(table: &Table) -> Vec<String> {
     let mut notes: Vec<_> = reasons.iter().take(REASONS).map(note).collect();
     let others: usize = reasons.values().skip(REASONS).map(Vec::len).sum();
     notes.extend(
-        (others > 0).then(|| format!("Refused in {}; `--csv` gives each reason", counted(others, "more cell"))),
+        (others > 0).then(|| format!("Refused in {}; the CSV gives each reason", counted(others, "more cell"))),
     );
     let blanks = table.cells.iter().filter(|&cell| *cell == Cell::Blank).count();
     notes.extend((blanks > 0).then(|| format!("The figure does not apply in {}", counted(blanks, "cell"))));

@@ -12,4 +12,4 @@ pub use comparison::{Comparison, notes, too_many_sides};
 pub use figures::{number, percent};
 pub use sides::{Names, PERCENTILES, Side, in_full, setting};
 pub use spread::{Spread, View};
-pub use summary::{consequences, takes};
+pub use summary::{consequences, side_by_side, takes};

@@ -89,30 +89,6 @@ impl Spread {
         Self { chances: sides.iter().map(tally).collect(), bands, numbers }
     }
 
-    /// Gives the totals that no side can reach a band too, where they are few, so that no curve passes over them.
-    pub fn filled(mut self, most: usize) -> Self {
-        let body = self.bands[..self.numbers].iter().filter(|band| !band.is_tail);
-        let Some(totals) =
-            body.map(|band| band.from.as_i64().filter(|_| band.from == band.to)).collect::<Option<Vec<_>>>()
-        else {
-            return self;
-        };
-        let step = totals.windows(2).map(|pair| pair[1].abs_diff(pair[0])).min().unwrap_or(1);
-        let (Some(&first), Some(&last)) = (totals.first(), totals.last()) else { return self };
-        if last.abs_diff(first) / step <= most as u64 && totals.iter().all(|total| total.abs_diff(first) % step == 0) {
-            let every = std::iter::successors(Some(first), |total| total.checked_add_unsigned(step));
-            for total in
-                every.take_while(|&total| total < last).filter(|total| !totals.contains(total)).map(Value::Whole)
-            {
-                let place = self.bands[..self.numbers].partition_point(|band| band.from.order(&total).is_lt());
-                self.bands.insert(place, lone(total));
-                self.chances.iter_mut().for_each(|side| side.insert(place, 0.0));
-                self.numbers += 1;
-            }
-        }
-        self
-    }
-
     /// One side's chance for each band. Only numbers have an order, so the running views leave the other bands out.
     pub fn column(&self, side: usize, view: View) -> Vec<f64> {
         let own = &self.chances[side];

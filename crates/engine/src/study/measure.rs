@@ -3,7 +3,7 @@ use smol_str::SmolStr;
 use crate::base::error::{Error, ErrorKind, Result, refuse};
 use crate::base::wording::{folded, listed, quoted, same_name, suggestion};
 use crate::odds::{Distribution, Odds};
-use crate::program::Rule;
+use crate::program::{Output, Rule};
 use crate::value::Value;
 
 /// One number drawn from an answer of odds.
@@ -90,7 +90,41 @@ impl Measure {
         }
     }
 
-    pub(super) fn usual(odds: &Odds) -> Result<Self> {
+    /// Every figure that a rule's answers may have, the most telling first.
+    pub(crate) fn all_of(rule: &Rule) -> Vec<Self> {
+        let mut values: Vec<_> = rule.values.iter().collect();
+        values.sort_by_key(|value| value.common);
+        let of_value = |value: &Output| match &value.words[..] {
+            [] => vec![Self::Mean(value.name.clone())],
+            words => words.iter().map(|word| Self::Chance(value.name.clone(), "=", Value::word(word))).collect(),
+        };
+        let rolled = [Self::Success].into_iter().chain(rule.throws_dice().then(|| Self::Mean(TOTAL.into())));
+        let outcomes = rule.outcomes.iter().filter(|word| *word != "success" && rule.outcomes.len() > 1);
+        rolled
+            .chain(values.into_iter().flat_map(of_value))
+            .chain(outcomes.map(|word| Self::Outcomes(vec![word.clone()])))
+            .collect()
+    }
+
+    /// The first figure of a rule that reads differently in these two answers.
+    pub(crate) fn telling(rule: &Rule, answers: [&Odds; 2]) -> Option<Self> {
+        Self::all_of(rule).into_iter().find(|measure| {
+            let [one, other] = answers.map(|odds| measure.read(odds).map(crate::report::figure_text));
+            one != other
+        })
+    }
+
+    /// The text that [`Measure::named`] reads as this.
+    pub(crate) fn as_typed(&self) -> String {
+        match self {
+            Self::Success => "success".to_owned(),
+            Self::Outcomes(words) => format!("outcome={}", words.join(",")),
+            Self::Mean(name) => name.to_string(),
+            Self::Chance(name, sign, wanted) => format!("{name}{sign}{wanted}"),
+        }
+    }
+
+    pub(crate) fn usual(odds: &Odds) -> Result<Self> {
         let means = std::iter::once(TOTAL).chain(odds.values.iter().map(|value| value.0));
         let mut each = std::iter::once(Self::Success).chain(means.map(|name| Self::Mean(name.into())));
         each.find(|measure| measure.read(odds).is_some()).ok_or_else(|| {

@@ -15,6 +15,7 @@
 //! ```
 
 mod axis;
+mod leads;
 mod measure;
 mod search;
 mod subject;
@@ -23,6 +24,7 @@ mod table;
 mod workers;
 
 pub use axis::Axis;
+pub use leads::{Lead, Leads};
 pub use measure::{Figure, Measure};
 pub use search::{Finding, Goal, Point, Search};
 pub use subject::Subject;

@@ -117,7 +117,7 @@ fn read_target(text: &str, table: &Table) -> Result<f64> {
         (_, false, _) => {
             refuse!(
                 BadInput,
-                "the {} is a number, so {shown} is no target for it; write one such as `--target 3`",
+                "the {} is a number, so {shown} is no target for it; write one such as 3",
                 table.label.to_lowercase()
             )
         }

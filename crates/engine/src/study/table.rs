@@ -1,6 +1,7 @@
 use super::axis::{Axis, places};
 use super::measure::Figure;
 use crate::base::error::{Result, refuse};
+use crate::base::limits::ERROR_BOUND;
 use crate::book::Inputs;
 
 /// One figure for each combination of the swept inputs.
@@ -57,6 +58,21 @@ impl Table {
         let values = self.cells.iter().filter_map(Cell::figure).map(|figure| figure.value);
         let widen = |(low, high): (f64, f64), value: f64| (low.min(value), high.max(value));
         if self.is_chance { (0.0, 1.0) } else { values.fold((f64::INFINITY, f64::NEG_INFINITY), widen) }
+    }
+
+    /// The swept inputs whose values all give the same figures.
+    #[doc(hidden)]
+    pub fn idle_axes(&self) -> impl Iterator<Item = &Axis> {
+        let is_idle = move |&(along, axis): &(usize, &Axis)| {
+            let stride: usize = self.axes[along + 1..].iter().map(|axis| axis.values.len()).product();
+            let is_same = |cell: usize| match (self.cells[cell].figure(), self.cells[cell - stride].figure()) {
+                (Some(one), Some(other)) => (one.value - other.value).abs() <= ERROR_BOUND * one.value.abs().max(1.0),
+                (one, other) => one.is_none() && other.is_none(),
+            };
+            axis.values.len() > 1
+                && (0..self.cells.len()).filter(|cell| !(cell / stride).is_multiple_of(axis.values.len())).all(is_same)
+        };
+        self.axes.iter().enumerate().filter(is_idle).map(|(_, axis)| axis)
     }
 
     /// Sets other tables beside this one, along a new last axis with a name for each, this one first.

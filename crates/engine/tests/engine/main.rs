@@ -7,6 +7,7 @@ mod generated_rules;
 mod generator;
 mod language;
 mod large_pools;
+mod loops;
 mod mangled;
 mod notation;
 mod notation_model;

@@ -8,7 +8,7 @@ use rollbook_engine::{Kind, Role, Value};
 use serde_json::json;
 
 use super::{chance, pick, seen_by, tick};
-use crate::layout::{choices, label_of, prose, worded};
+use crate::layout::{choices, label_of, linked, options, worded};
 
 /// With more people than this to tick, those who are not ticked are in a list.
 const TICKS: usize = 8;
@@ -48,8 +48,6 @@ fn field(control: &Control) -> Markup {
     let (input, id, given) = (&control.input, id_of(&control.input.name), control.given.as_deref().unwrap_or_default());
     let (help, on_change) = (format!("{id}-help"), json!(give(control, "")));
     let is_invalid = control.is_wanted.then_some("true");
-    let is_given =
-        |choice: &str| same_name(choice, given) || matches!((choice, given), ("true", "yes") | ("false", "no"));
     let is_count = matches!(input.kind, Kind::Number { least: Some(0..), .. })
         && input.names.is_empty()
         && !control.takes_characters;
@@ -58,13 +56,7 @@ fn field(control: &Control) -> Markup {
             input id=(id) type="checkbox" checked[control.value.holds()] data-pick=(on_change) aria-describedby=(help);
         } @else if let Some(choices) = choices(input) {
             select id=(id) data-pick=(on_change) aria-describedby=(help) aria-invalid=[is_invalid] {
-                option value="" selected[given.is_empty()] {
-                    @match (usual(control).as_str(), given) { ("", "") => "—", ("", _) => "As usual", (usual, _) => (worded(usual)) }
-                }
-                @if !given.is_empty() && !choices.iter().any(|choice| is_given(choice)) { option selected { (given) } }
-                @for choice in choices.iter().filter(|choice| **choice != usual(control)) {
-                    option value=(choice) selected[is_given(choice)] { (worded(choice)) }
-                }
+                (options(&choices, given, &usual(control)))
             }
         } @else {
             @let steps = input.role == Some(Role::Bonus);
@@ -132,7 +124,7 @@ fn control(control: &Control, draft: &DraftCard) -> Markup {
             span.field { (field(control)) }
             (ticks.unwrap_or_default())
             @if !input.names.is_empty() { (named(control)) }
-            small id={ (id) "-help" } { (prose(&input.help)) }
+            small id={ (id) "-help" } { (linked(&input.help, draft.check.rule.as_ref().map_or(&[], |rule| &rule.mentions))) }
         }
     }
 }

@@ -12,7 +12,7 @@ use rollbook_engine::{Error, Mend};
 use serde_json::json;
 
 use crate::icons::{Icon, icon};
-use crate::layout::prose;
+use crate::layout::{linked, prose};
 use crate::refusal::{self, sentence};
 pub use odds::chance;
 
@@ -100,7 +100,8 @@ fn check(draft: &DraftCard) -> Markup {
         @if check.rule.is_none() { (cast::training(draft)) }
         @if let Some(rule) = &check.rule {
             p.about {
-                (prose(&rule.about)) " " a href=(address(rule, draft)) target="_blank" { "The rule" } (cast::training(draft))
+                @if rule.is_house_rule { span.tag { "House rule" } " " }
+                (linked(&rule.about, &rule.mentions)) " " a href=(address(rule, draft)) target="_blank" { "The rule" } (cast::training(draft))
             }
             (controls::all(draft, rule))
             (go(draft, rule))

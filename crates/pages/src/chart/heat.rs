@@ -2,12 +2,12 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use maud::{Markup, html};
-use rollbook_engine::report::{cell_text, number, refusals, setting, shade};
+use rollbook_engine::report::{cell_text, number, shade};
 use rollbook_engine::study::{Axis, Table};
 use rollbook_engine::wording::sentence_case;
 
 use super::scale::{linear, thinned};
-use super::{Chart, MARGIN, WIDTH, at, axis_titles, described, labels_below, shortened, text_width};
+use super::{Chart, Frame, MARGIN, at, axis_titles, described, labels_below, shortened, text_width};
 
 /// Points on the viridis scale (CC0, by Smith and van der Walt), whose lightness rises evenly.
 const VIRIDIS: [[f64; 3]; 9] = [
@@ -31,22 +31,24 @@ fn colour(shade: usize) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
-pub fn map(table: &Table, rows: &Axis, columns: &Axis) -> Chart {
+pub fn map(table: &Table, rows: &Axis, columns: &Axis, frame: &Frame) -> Chart {
     let (row_title, column_title) = (sentence_case(&rows.name), sentence_case(&columns.name));
     let description = format!("{} A heat map.", described(&table.label, &[&row_title, &column_title]));
-    Chart::framed(&table.title, &setting(&table.fixed), &refusals(table), description, |top| {
+    Chart::framed(frame, description, |top| {
         let (down, across) = (rows.values.len(), columns.values.len());
         let names: Vec<_> = rows.values.iter().map(|value| shortened(&value.to_string(), 24)).collect();
         let left = MARGIN + 30.0 + names.iter().map(|name| text_width(name)).fold(0.0, f64::max);
-        let (width, height) = ((WIDTH - MARGIN - left) / across as f64, (480.0 / down as f64).min(32.0));
-        let (key, top) = (key(table, top), top + 44.0);
+        let (width, height) = ((frame.width - MARGIN - left) / across as f64, (480.0 / down as f64).min(32.0));
+        let (key, top) = (key(table, frame.width, top), top + 44.0);
         let (x, y) = (|column: f64| left + width * column, |row: f64| top + height * row);
         let bottom = y(down as f64);
 
         let names: Vec<_> = names.into_iter().enumerate().map(|(row, name)| (y(row as f64 + 0.5), name)).collect();
         let extent = table.extent();
         let shades: Vec<_> = table.cells.iter().map(|cell| Some(shade(cell.figure()?, extent, SHADES))).collect();
-        let texts: Vec<_> = table.cells.iter().map(|cell| cell_text(cell, if width < 50.0 { 0 } else { 1 })).collect();
+        // A whole percentage would pass 74.6% for 75%, so it is the sign that goes where room is short.
+        let text = |cell| cell_text(cell, 1).replace('%', if width < 50.0 { "" } else { "%" });
+        let texts: Vec<_> = table.cells.iter().map(text).collect();
         let texts_fit = height >= 14.0 && texts.iter().all(|text| text_width(text) <= width);
         let labels = columns.values.iter().enumerate().map(|(place, value)| (x(place as f64 + 0.5), value.to_string()));
         let (labels, depth) = labels_below(&labels.collect::<Vec<_>>(), bottom);
@@ -95,8 +97,8 @@ fn patches(shades: &[Option<usize>], across: usize) -> BTreeMap<usize, String> {
     paths
 }
 
-fn key(table: &Table, top: f64) -> Markup {
-    let (left, (low, high)) = (WIDTH - MARGIN - KEY_WIDTH, table.extent());
+fn key(table: &Table, width: f64, top: f64) -> Markup {
+    let (left, (low, high)) = (width - MARGIN - KEY_WIDTH, table.extent());
     let (step, figure) = (KEY_WIDTH / SHADES as f64, linear((0.0, 1.0), (low, high)));
     html! {
         text x=(left - 10.0) y=(top + 11.0) text-anchor="end" font-weight="bold" { (shortened(&table.label, 50)) }

@@ -12,9 +12,11 @@ use rollbook_engine::study::{Axis, Cell, Table};
 use rollbook_engine::wording::{is_plain, listed, sentence_case};
 use rollbook_engine::{Result, Value, refuse};
 
-use self::plot::{Across, Plot, Series};
+use self::plot::{Across, Join, Plot, Series};
 
-const WIDTH: f64 = 720.0;
+/// A chart's width as a file or on a laptop, and on a phone.
+pub const WIDE: f64 = 720.0;
+pub const NARROW: f64 = 340.0;
 /// The most bars, or points of a curve, for a distribution.
 const POINTS: usize = 120;
 const MARGIN: f64 = 20.0;
@@ -26,31 +28,54 @@ pub struct Chart {
     /// What it shows, for those who cannot see it.
     description: String,
     body: Markup,
+    width: f64,
     height: f64,
 }
 
+/// What stands around a drawing, and how wide both are.
+struct Frame<'a> {
+    title: &'a str,
+    subtitle: &'a str,
+    notes: &'a [String],
+    width: f64,
+}
+
 impl Chart {
-    pub fn of_comparison(all: &Comparison, kind: Option<ChartKind>) -> Result<Self> {
-        Self::of_sides(&all.names.title, &setting(&all.names.shared), &all.sides(), all.view.unwrap_or_default(), kind)
+    pub fn of_comparison(all: &Comparison, kind: Option<ChartKind>, width: f64) -> Result<Self> {
+        Self::of_sides(
+            [&all.names.title, &setting(&all.names.shared)],
+            &all.sides(),
+            all.view.unwrap_or_default(),
+            kind,
+            width,
+        )
     }
 
     /// The distribution of one side or of several. With no kind given, the one that suits is chosen.
-    pub fn of_sides(title: &str, subtitle: &str, sides: &[Side], view: View, kind: Option<ChartKind>) -> Result<Self> {
-        let spread = Spread::new(sides, POINTS).filled(POINTS);
+    pub fn of_sides(
+        heading: [&str; 2],
+        sides: &[Side],
+        view: View,
+        kind: Option<ChartKind>,
+        width: f64,
+    ) -> Result<Self> {
+        let spread = Spread::new(sides, POINTS);
         let is_numeric = spread.numbers > 0;
         let drawn = |band: &usize| !is_numeric || (*band < spread.numbers && !spread.bands[*band].is_tail);
         let bands: Vec<_> = (0..spread.bands.len()).filter(drawn).collect();
         let ends =
             |band: usize| [&spread.bands[band].from, &spread.bands[band].to].map(|end| end.as_f64().unwrap_or(0.0));
-        let width =
+        let span =
             |band: usize| if view == View::Exactly { (ends(band)[1] - ends(band)[0]).floor() + 1.0 } else { 1.0 };
-        let widest = bands.iter().map(|&band| width(band)).fold(1.0, f64::max);
+        let widest = bands.iter().map(|&band| span(band)).fold(1.0, f64::max);
         // Where values are gathered the last band may be short, and its sum would look like a fall.
         let values_in =
-            |band| if bands.last() == Some(&band) && width(bands[0]) == widest { width(band) } else { widest };
+            |band| if bands.last() == Some(&band) && span(bands[0]) == widest { span(band) } else { widest };
         let series = |(place, side): (usize, &Side)| {
             let column = spread.column(place, view);
-            let figures = bands.iter().map(|&band| Some(column.get(band)? / values_in(band))).collect();
+            let is_drawn = |chance: &&f64| **chance > 0.0 || view != View::Exactly;
+            let figures =
+                bands.iter().map(|&band| Some(column.get(band).filter(is_drawn)? / values_in(band))).collect();
             Series { name: side.name.to_owned(), figures }
         };
         let position = |&band: &usize| match (view, ends(band)) {
@@ -60,6 +85,18 @@ impl Chart {
         let across = match is_numeric {
             true => Across::Numbers(bands.iter().map(position).collect()),
             false => Across::Words(bands.iter().map(|&band| spread.label(band, view)).collect()),
+        };
+        let has_gaps = (0..sides.len()).any(|side| {
+            let chances = spread.column(side, View::Exactly);
+            chances[..spread.numbers].split(|&chance| chance == 0.0).filter(|run| !run.is_empty()).nth(1).is_some()
+        });
+        let is_next = |pair: &[usize]| ends(pair[0])[1].fract() == 0.0 && ends(pair[1])[0] == ends(pair[0])[1] + 1.0;
+        let join = |pair: &[usize]| match view {
+            _ if widest > 1.0 || !is_numeric => Join::Straight,
+            _ if is_next(pair) && (view == View::Exactly || !has_gaps) => Join::Straight,
+            View::Exactly => Join::None,
+            View::AtLeast => Join::UpThenAcross,
+            View::AtMost => Join::AcrossThenUp,
         };
         let mut notes = vec![];
         if widest > 1.0 {
@@ -79,33 +116,33 @@ impl Chart {
             up_title: if is_numeric { format!("Chance of {} this", view.in_words()) } else { "Chance".to_owned() },
             is_chance: true,
             legend_title: String::new(),
+            joins: bands.windows(2).map(join).collect(),
             series: sides.iter().enumerate().map(series).collect(),
         };
         plot.chart(
-            title,
-            subtitle,
-            &notes,
+            &Frame { title: heading[0], subtitle: heading[1], notes: &notes, width },
             kind.unwrap_or(if suits_bars { ChartKind::Bars } else { ChartKind::Curves }),
         )
     }
 
     /// A table of one swept input or two.
-    pub fn of_table(table: &Table, kind: Option<ChartKind>) -> Result<Self> {
+    pub fn of_table(table: &Table, kind: Option<ChartKind>, width: f64) -> Result<Self> {
         let (subtitle, notes) = (setting(&table.fixed), refusals(table));
+        let frame = Frame { title: &table.title, subtitle: &subtitle, notes: &notes, width };
         let figure = |cell: &Cell| cell.figure().map(|figure| figure.value);
         let is_numeric = |axis: &Axis| numbers(axis).is_some();
         let (along, lines) = match (&table.axes[..], kind) {
             ([_], _) => (0, None),
-            ([rows, columns], Some(ChartKind::HeatMap)) => return Ok(heat::map(table, rows, columns)),
+            ([rows, columns], Some(ChartKind::HeatMap)) => return Ok(heat::map(table, rows, columns, &frame)),
             ([rows, columns], None) if rows.values.len().min(columns.values.len()) > 4 => {
-                return Ok(heat::map(table, rows, columns));
+                return Ok(heat::map(table, rows, columns, &frame));
             }
             ([rows, columns], _) => {
                 let merit = |axis: &Axis| (axis.values.len() > 4, is_numeric(axis), axis.values.len());
                 if merit(rows) >= merit(columns) { (0, Some(columns)) } else { (1, Some(rows)) }
             }
             (axes, _) => {
-                refuse!(BadInput, "a chart shows one swept input or two, not {}; `--csv` shows any number", axes.len())
+                refuse!(BadInput, "a chart shows one swept input or two, not {}; CSV shows any number", axes.len())
             }
         };
         let (axis, count) = (&table.axes[along], lines.map_or(1, |lines| lines.values.len()));
@@ -123,27 +160,21 @@ impl Chart {
             up_title: table.label.clone(),
             is_chance: table.is_chance,
             legend_title: lines.map_or(String::new(), |lines| sentence_case(&lines.name)),
+            joins: vec![],
             series: (0..count).map(series).collect(),
         };
         let suits_curves = is_numeric(axis) && axis.values.len() > 3;
-        plot.chart(
-            &table.title,
-            &subtitle,
-            &notes,
-            kind.unwrap_or(if suits_curves { ChartKind::Curves } else { ChartKind::Bars }),
-        )
+        plot.chart(&frame, kind.unwrap_or(if suits_curves { ChartKind::Curves } else { ChartKind::Bars }))
     }
 
     /// Puts a heading above a drawing and notes below it. `draw` is given its top, and gives its bottom.
     fn framed(
-        title: &str,
-        subtitle: &str,
-        notes: &[String],
+        &Frame { title, subtitle, notes, width }: &Frame,
         description: String,
         draw: impl FnOnce(f64) -> (Markup, f64),
     ) -> Self {
         let lines = |text: &str, letter: f64| -> Vec<String> {
-            let wrapped = textwrap::wrap(text, ((WIDTH - 2.0 * MARGIN) / letter) as usize);
+            let wrapped = textwrap::wrap(text, ((width - 2.0 * MARGIN) / letter) as usize);
             wrapped.iter().filter(|line| !line.is_empty()).map(|line| plain(line)).collect()
         };
         let (titles, subtitles) = (lines(&shortened(title, 180), 12.0), lines(&shortened(subtitle, 270), LETTER));
@@ -163,14 +194,14 @@ impl Chart {
             }
         };
         let height = (bottom + 16.0 * notes.len() as f64 + 14.0).ceil();
-        Self { title: plain(title), description: plain(&description), body, height }
+        Self { title: plain(title), description: plain(&description), body, width, height }
     }
 
     /// On a page, it takes the page's colours. As a file of its own, it is dark on white.
     pub fn svg(&self, is_file: bool) -> Markup {
         html! {
-            svg xmlns="http://www.w3.org/2000/svg" viewBox=(format!("0 0 {WIDTH} {}", self.height)) role="img"
-                width=[is_file.then_some(WIDTH)] height=[is_file.then_some(self.height)]
+            svg xmlns="http://www.w3.org/2000/svg" viewBox=(format!("0 0 {} {}", self.width, self.height)) role="img"
+                width=[is_file.then_some(self.width)] height=[is_file.then_some(self.height)]
                 color=[is_file.then_some("#1f2328")]
                 fill="currentColor" font-family="system-ui, sans-serif" font-size="13" {
                 title { (self.title) }
@@ -224,7 +255,7 @@ fn axis_titles(across: &str, (x, y): (f64, f64), up: &str, middle: f64) -> Marku
 /// Labels under an axis, each with its place, and the height that they take. Crowded ones slant or thin out.
 fn labels_below(labels: &[(f64, String)], top: f64) -> (Markup, f64) {
     let labels: Vec<_> = labels.iter().map(|(x, label)| (at(*x), shortened(label, 24))).collect();
-    let room = labels.get(1).map_or(WIDTH, |second| second.0 - labels[0].0);
+    let room = labels.get(1).map_or(WIDE, |second| second.0 - labels[0].0);
     let widest = labels.iter().map(|label| text_width(&label.1)).fold(0.0, f64::max);
     let slants = widest > 5.0 * LETTER && widest + 4.0 > room;
     let shown = scale::thinned(&labels, if slants { 20.0 } else { widest + 4.0 }, room);

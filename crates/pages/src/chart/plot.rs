@@ -5,7 +5,7 @@ use rollbook_engine::wording::listed;
 use rollbook_engine::{Result, limits, refuse};
 
 use super::scale::{Ticks, linear};
-use super::{Chart, ChartKind, MARGIN, WIDTH, at, axis_titles, described, labels_below, shortened, text_width};
+use super::{Chart, ChartKind, Frame, LETTER, MARGIN, at, axis_titles, described, labels_below, shortened, text_width};
 
 const HEIGHT: f64 = 290.0;
 /// Okabe and Ito's colours, which colour-blind readers can tell apart. Grey stands in for black, for dark pages.
@@ -15,6 +15,15 @@ const DASHES: [Option<&str>; 4] = [None, Some("7 4"), Some("2 4"), Some("10 4 2 
 pub enum Across {
     Numbers(Vec<f64>),
     Words(Vec<String>),
+}
+
+/// A slope would give a chance to totals between two places, where there may be none.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Join {
+    Straight,
+    UpThenAcross,
+    AcrossThenUp,
+    None,
 }
 
 pub struct Series {
@@ -31,10 +40,12 @@ pub struct Plot {
     pub is_chance: bool,
     pub legend_title: String,
     pub series: Vec<Series>,
+    /// How a curve goes from each place to the next. With none, it goes straight.
+    pub joins: Vec<Join>,
 }
 
 impl Plot {
-    pub fn chart(&self, title: &str, subtitle: &str, notes: &[String], kind: ChartKind) -> Result<Chart> {
+    pub(super) fn chart(&self, frame: &Frame, kind: ChartKind) -> Result<Chart> {
         let (noun, most) = match kind {
             ChartKind::HeatMap => refuse!(BadInput, "a heat map needs two swept inputs; ask for bars or curves"),
             ChartKind::Bars => ("Bars", COLOURS.len()),
@@ -49,17 +60,17 @@ impl Plot {
         }
         let names = listed(self.series.iter().map(|series| shortened(&series.name, 80)), "and");
         let about = described(&self.up_title, &[&self.across_title, &self.legend_title]);
-        Ok(Chart::framed(title, subtitle, notes, format!("{about} {noun} for {names}."), |top| self.draw(top, kind)))
+        Ok(Chart::framed(frame, format!("{about} {noun} for {names}."), |top| self.draw(top, frame.width, kind)))
     }
 
-    fn draw(&self, top: f64, kind: ChartKind) -> (Markup, f64) {
-        let (legend, top) = self.legend(top, kind);
+    fn draw(&self, top: f64, width: f64, kind: ChartKind) -> (Markup, f64) {
+        let (legend, top) = self.legend(top, width, kind);
         let figures = self.series.iter().flat_map(|series| series.figures.iter().flatten());
         let (low, high) = figures.fold((0.0, 0.0), |(low, high): (f64, f64), &own| (low.min(own), high.max(own)));
         let ticks = Ticks::new(low, high, 6.0, if high > low { 1e-12 } else { 1.0 });
         let marks: Vec<_> = ticks.values.iter().map(|&tick| (tick, ticks.label(tick, self.is_chance))).collect();
         let left = MARGIN + 30.0 + marks.iter().map(|mark| text_width(&mark.1)).fold(0.0, f64::max);
-        let (right, bottom) = (WIDTH - MARGIN - 8.0, top + HEIGHT);
+        let (right, bottom) = (width - MARGIN - 8.0, top + HEIGHT.min(0.6 * width));
         let y = linear((marks[0].0, marks[marks.len() - 1].0), (bottom, top));
 
         let places = match &self.across {
@@ -119,12 +130,21 @@ impl Plot {
     fn curve(&self, line: usize, xs: &[f64], y: impl Fn(f64) -> f64) -> Markup {
         let (figures, mut path, mut dots) = (&self.series[line].figures, String::new(), String::new());
         let is_drawn = |place: usize| figures.get(place).is_some_and(Option::is_some);
+        let join_to = |place: usize| match place.checked_sub(1).filter(|&last| is_drawn(last) && is_drawn(place)) {
+            Some(last) => self.joins.get(last).copied().unwrap_or(Join::Straight),
+            None => Join::None,
+        };
         for (place, (x, figure)) in xs.iter().zip(figures).enumerate() {
             let Some(figure) = *figure else { continue };
-            let (point, joins) = (format!("{} {}", at(*x), at(y(figure))), is_drawn(place.wrapping_sub(1)));
-            let _ = write!(path, "{}{point}", if joins { 'L' } else { 'M' });
-            if xs.len() <= 40 || !(joins || is_drawn(place + 1)) {
-                let _ = write!(dots, "M{point}h.01");
+            let (x, y) = (at(*x), at(y(figure)));
+            let _ = match join_to(place) {
+                Join::Straight => write!(path, "L{x} {y}"),
+                Join::UpThenAcross => write!(path, "V{y}H{x}"),
+                Join::AcrossThenUp => write!(path, "H{x}V{y}"),
+                Join::None => write!(path, "M{x} {y}"),
+            };
+            if xs.len() <= 40 || [place, place + 1].map(join_to) == [Join::None; 2] {
+                let _ = write!(dots, "M{x} {y}h.01");
             }
         }
         html! {
@@ -136,7 +156,7 @@ impl Plot {
     }
 
     /// The key to the series, in as many lines as it needs, and where the plot may start. One series needs none.
-    fn legend(&self, top: f64, kind: ChartKind) -> (Markup, f64) {
+    fn legend(&self, top: f64, width: f64, kind: ChartKind) -> (Markup, f64) {
         if self.series.len() == 1 && self.legend_title.is_empty() {
             return (html! {}, top + 8.0);
         }
@@ -145,8 +165,8 @@ impl Plot {
         let key = if kind == ChartKind::Bars { 18.0 } else { 34.0 };
         let (mut x, mut y, mut entries) = (start, top + 8.0, vec![]);
         for series in &self.series {
-            let name = shortened(&series.name, 70);
-            if x > start && x + key + text_width(&name) > WIDTH - MARGIN {
+            let name = shortened(&series.name, ((width - start - key - MARGIN) / LETTER) as usize);
+            if x > start && x + key + text_width(&name) > width - MARGIN {
                 (x, y) = (start, y + 20.0);
             }
             let next = x + key + text_width(&name) * 1.05 + 18.0;

@@ -1,7 +1,7 @@
 //! The JSON API of a link, which pages and bots share.
 
 use maud::{Markup, html};
-use rollbook_app::reply::{File, PlayerReply, Seats};
+use rollbook_app::reply::{File, Latest, PlayerReply, Seats};
 use rollbook_app::{Call, Drawing, FileFormat, ImportRequest, LogRange, Message, Reply, Request};
 use rollbook_engine::{ErrorKind, Result};
 use serde::Deserialize;
@@ -10,7 +10,8 @@ use serde_json::json;
 use super::{Routed, Visit, no_such_page};
 use crate::http::{Failure, Response};
 use crate::layout::part;
-use crate::{import, log, memories, newcomer, odds, odds_file, refusal, rules, screen, sheet};
+use crate::rule_page::editor;
+use crate::{import, log, memories, newcomer, odds, refusal, rules, screen, sheet};
 
 #[derive(Deserialize)]
 #[serde(untagged, deny_unknown_fields, expecting = "a `book` and perhaps `sample`, or a `file`")]
@@ -29,10 +30,11 @@ enum Start {
 pub fn export_response(name: &str, bytes: Vec<u8>) -> Result<Response> {
     let (media_type, name) = match FileFormat::of(name)? {
         FileFormat::Json => ("application/json", "campaign.json"),
+        FileFormat::Zip => ("application/zip", "house-rules.zip"),
         FileFormat::Text(b',') => ("text/csv; charset=utf-8", "sheets.csv"),
         _ => ("text/csv; charset=utf-8", "sheets.tsv"),
     };
-    Ok(Response { attachment: Some(name), ..Response::new(media_type, bytes) })
+    Ok(Response { attachment: Some(name.to_owned()), ..Response::new(media_type, bytes) })
 }
 
 impl Visit<'_> {
@@ -81,11 +83,7 @@ impl Visit<'_> {
                 .unwrap_or_else(|failure| failure.drawn(refusal::with_mends(&failure.error, &call))));
         }
         let reply = self.run(call)?;
-        Ok(match odds_file(&reply, drawing)? {
-            Some(text) if drawing == Drawing::Csv => Response::new("text/csv; charset=utf-8", text),
-            Some(chart) => Response::new("image/svg+xml", chart),
-            None => Response::json(&reply),
-        })
+        Ok(Response::of_odds(&reply, drawing)?.unwrap_or_else(|| Response::json(&reply)))
     }
 
     fn drawn(&self, call: &Call) -> Routed {
@@ -106,6 +104,11 @@ impl Visit<'_> {
             Reply::Markdown(recap) => notice(html! { pre { (recap.markdown) } }),
             Reply::Card(card) => json!({ "line": card.line, "pieces": screen::around_card(&card).into_string() }),
             Reply::Newcomer(new) => json!({ "preview": newcomer::preview(&new).into_string() }),
+            Reply::TriedChange(tried) => {
+                let (rule, Latest { campaign, .. }) = (tried.rule.clone(), self.get(Request::Latest)?);
+                let [editor, pieces] = editor::drawn(tried)?.map(Markup::into_string);
+                json!({ "rule": rule, "campaign": campaign, "editor": editor, "pieces": pieces })
+            }
             Reply::Help(_) => json!({ "open": "help" }),
             Reply::Sheets(sheets) => sheet_of(sheets.sheets[0].id),
             // A new member of the party needs more than one number.
@@ -157,7 +160,10 @@ impl Visit<'_> {
         else {
             return Err(no_such_page());
         };
-        Ok(Response { attachment: Some("recap.md"), ..Response::new("text/markdown; charset=utf-8", recap.markdown) })
+        Ok(Response {
+            attachment: Some("recap.md".to_owned()),
+            ..Response::new("text/markdown; charset=utf-8", recap.markdown)
+        })
     }
 
     /// The seats, with each token made into a link.

@@ -4,6 +4,7 @@ mod api;
 mod game_master;
 mod player;
 mod reference;
+mod rule_page;
 
 pub use api::export_response;
 use include_dir::{Dir, include_dir};
@@ -86,16 +87,17 @@ fn asset(name: &str) -> Routed {
 
 impl Visit<'_> {
     fn without_link(&self, path: &[&str]) -> Routed {
-        let words = || self.http.query.text("q").unwrap_or_default().to_owned();
         match (self.http.method, path) {
             ("GET", [""]) => self.index().map(Into::into),
             ("GET", ["rules", book, rule]) => self.rule_page(&format!("{book}/{rule}")).map(Into::into),
-            ("GET", ["rules", book, rule, part]) => self.rule_part(&format!("{book}/{rule}"), part).map(Into::into),
+            ("GET", ["rules", book, rule, part]) => self.rule_part(&format!("{book}/{rule}"), part),
             ("GET", ["table"]) => Ok(layout::entrance().into()),
             ("GET", ["dice"]) => self.dice_page().map(Into::into),
-            ("GET", ["dice", part]) => self.dice_part(part).map(Into::into),
+            ("GET", ["dice", part]) => self.dice_part(part),
             ("GET", ["assets", name]) => asset(name),
-            ("GET", ["api", "rules"]) => self.json(Request::Search { words: words() }),
+            ("GET", ["api", "rules"]) => {
+                Ok(Response::json(&self.search(self.http.query.text("q").unwrap_or_default())?))
+            }
             ("GET", ["api", "rules", book, rule]) => self.json(Request::Describe { rule: format!("{book}/{rule}") }),
             ("POST", ["api", "request"]) => self.json(Call::try_from(self.http.json::<rollbook_engine::Request>()?)?),
             _ => Err(no_such_page()),

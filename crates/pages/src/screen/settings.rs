@@ -31,5 +31,12 @@ pub fn settings(overview: &Overview, fields: &Fields, books: &[BookSummary]) -> 
             }
             button { "Take its newest text" }
         }
+        h3 { "House rules" }
+        p { "Each rule's page has “Change this for our table”. The changes make a book, which another campaign can play by too." }
+        div.stack {
+            div { button type="button" data-download="export?name=house-rules.zip" { "Download the table's rules" } }
+            label { "Bring in a downloaded book, or one file of rules" input #bring-file type="file" accept=".zip,.rules"; }
+            label { "Or a book's folder" input #bring-folder type="file" webkitdirectory; }
+        }
     }
 }
