@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from functools import cache
 from statistics import geometric_mean
 
 import peers
@@ -40,8 +41,13 @@ def measure(question: Json) -> Row:
     return Row(f"`{text}`", ours.seconds, batch_seconds(request), times, min(times.values()), over_icepool)
 
 
+@cache
+def measured(file: str) -> list[Row]:
+    return [measure(question) for question in json.loads((ROOT / "bench" / file).read_text())]
+
+
 def compare(file: str, title: str) -> Report:
-    rows = [measure(question) for question in json.loads((ROOT / "bench" / file).read_text())]
+    rows = measured(file)
     over_icepool = geometric_mean(row.over_icepool for row in rows if row.over_icepool)
     mean = Row(
         "**geometric mean**",

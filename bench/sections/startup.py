@@ -7,8 +7,8 @@ from pathlib import Path
 
 from harness import ROOT, Report, Target, ask, duration, probe, process_seconds, ratio, rollbook, table
 
-BOOK = "immortal"
-RULE = f"{BOOK}/seduce.befriend"
+BOOK = "earthdawn"
+RULE = "immortal/seduce.befriend"
 COPIES = 10
 MOST_GROWTH = 12
 HEADINGS = "book|train|reroll|role|rest|round|purse|npc|find"

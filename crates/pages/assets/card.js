@@ -86,7 +86,10 @@ async function submit(id) {
     return /** @type {HTMLElement | null} */ (card.querySelector(".mends :is(input, button)"))?.focus();
   }
   refused = typed;
-  if (await send({ line: typed, purpose: id === "ask" ? id : undefined }, button, id === "by-hand")) putAway(typed);
+  const answer = await send({ line: typed, purpose: id === "ask" ? id : undefined }, button, id === "by-hand");
+  if (answer) putAway(typed);
+  // A tall card was scrolled to reach its button, and the next check begins at the top.
+  if (answer && !answer.notice) find("#bar", HTMLElement).scrollIntoView({ block: "nearest" });
 }
 
 on("submit", "#bar", () => submit("go"));
