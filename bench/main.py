@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 
 from harness import ROOT, Disagreement, Target, output, table
-from sections import campaigns, card, checks, notation, procedures, rolling, rules, startup, tables, web
+from sections import browser, campaigns, card, checks, notation, procedures, rolling, rules, startup, tables, web
 
 SECTIONS = {
     "notation": notation.run,
@@ -22,6 +22,7 @@ SECTIONS = {
     "procedures": procedures.run,
     "rules": rules.run,
     "tables": tables.run,
+    "browser": browser.run,
     "startup": startup.run,
     "web": web.run,
     "card": card.run,

@@ -4,10 +4,8 @@ mod cli;
 
 use std::process::ExitCode;
 
-/// Windows gives a program's first thread too small a stack for the longest expression.
+/// Windows gives a program too small a stack for the longest expression. A thread would have room too, but the C
+/// library grows a second thread's heap a page at a time, which slows every command.
 fn main() -> ExitCode {
-    match std::thread::Builder::new().stack_size(rollbook_engine::limits::STACK_BYTES).spawn(cli::main) {
-        Ok(thread) => thread.join().unwrap_or(ExitCode::FAILURE),
-        Err(_) => cli::main(),
-    }
+    stacker::grow(rollbook_engine::limits::STACK_BYTES, cli::main)
 }

@@ -53,6 +53,9 @@ pub enum Command {
     #[command(after_help = "Examples:\n  rollbook serve\n  rollbook serve --lan
   rollbook serve --public-url https://table.example.org")]
     Serve(Serve),
+    /// Do what a double click does: serve the campaigns in your documents, and open the browser
+    #[command(after_help = "Examples:\n  rollbook start\n  rollbook start --campaign sunday.rollbook")]
+    Start,
     /// Read characters from a spreadsheet, or a whole campaign from JSON
     #[command(
         after_help = "A spreadsheet has a row for each character, under headings such as `Name` and `Social Defense`.
@@ -68,7 +71,7 @@ Examples:
     /// Write the sheets as CSV, or the whole campaign as JSON
     #[command(after_help = "Examples:\n  rollbook export sheets.csv\n  rollbook export backup.json")]
     Export {
-        /// A .csv, .tsv or .json file; JSON on standard output unless given
+        /// A .csv, .tsv, .json or .rollbook file; JSON on standard output unless given
         file: Option<PathBuf>,
         /// Replace the file if it is there
         #[arg(long, requires = "file")]
@@ -92,7 +95,7 @@ Examples:
 
 #[derive(Args)]
 pub struct Import {
-    /// A .csv, .tsv, .xlsx, .ods or .json file
+    /// A .csv, .tsv, .xlsx, .ods, .json or .rollbook file
     pub file: PathBuf,
     /// They are NPCs, unless their rows say otherwise
     #[arg(long)]

@@ -46,7 +46,7 @@ pub fn export(path: Option<&Path>, force: bool, terminal: &Terminal) -> Result<(
         refuse!(BadInput, "{} is already there; name another file, or replace it with `--force`", path.display());
     }
     let what = match FileFormat::of(&name(path))? {
-        FileFormat::Json => "the whole campaign",
+        FileFormat::Json | FileFormat::Campaign => "the whole campaign",
         FileFormat::Zip => "the table's own books",
         _ => "the sheets",
     };

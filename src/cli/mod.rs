@@ -9,6 +9,7 @@ mod prompt;
 mod serve;
 mod shell;
 mod show;
+mod start;
 mod terminal;
 
 use std::ffi::OsString;
@@ -20,18 +21,25 @@ use rollbook_app::{Request, Seat, grammar};
 use rollbook_engine::{ErrorKind, Result};
 
 use self::args::{Cli, Command};
-use self::terminal::{Terminal, output_failed, report_error};
+use self::terminal::{Terminal, USUAL_FILE, output_failed, report_error};
 
 /// Runs the command line, and gives its exit status.
 pub fn main() -> ExitCode {
     let json = std::env::args_os().any(|word| word == "--json");
-    let ran = parse(std::env::args_os().skip(1), Cli::command()).and_then(|cli| match cli {
+    let is_double_click = std::env::args_os().len() == 1 && start::is_double_click();
+    let words = std::env::args_os().skip(1).chain(is_double_click.then(|| "start".into()));
+    let ran = parse(words, Cli::command()).and_then(|cli| {
+        let Some(Cli { command, options }) = cli else { return Ok(()) };
+        let is_in_documents = matches!(command, Some(Command::Start)) && options.campaign.is_none();
+        let usual = if is_in_documents { start::first_campaign()? } else { USUAL_FILE.into() };
         // Freeing a book piece by piece takes longer than a check does, and the program is about to end.
-        Some(cli) => Terminal::new(&cli.options).and_then(|terminal| run(cli.command, &ManuallyDrop::new(terminal))),
-        None => Ok(()),
+        run(command, &ManuallyDrop::new(Terminal::new(&options, usual)?))
     });
     let Err(error) = ran else { return ExitCode::SUCCESS };
     report_error(&error, json);
+    if is_double_click {
+        start::show_failure(&error);
+    }
     if error.kind() == ErrorKind::System { 1.into() } else { 2.into() }
 }
 
@@ -61,6 +69,7 @@ fn run(command: Option<Command>, terminal: &Terminal) -> Result<()> {
         }
         Some(Command::Play) => prompt::play(terminal),
         Some(Command::Serve(options)) => serve::serve(options, terminal),
+        Some(Command::Start) => start::start(terminal),
         Some(Command::Import(import)) => files::import(import, terminal),
         Some(Command::Export { file, force }) => files::export(file.as_deref(), force, terminal),
         Some(Command::Completions { shell }) => shell::completions(shell, terminal),

@@ -19,7 +19,12 @@ pub fn serve(Serve { port, lan, public_url, new_links }: Serve, terminal: &Termi
         }
         terminal.say(&json, &text(&links, file))
     };
-    rollbook_server::serve(terminal.app.clone(), &Options { port, lan, public_url, new_links }, announce, show::note)
+    rollbook_server::serve(
+        terminal.app.clone(),
+        &Options { ports: vec![port], lan, public_url, new_links, despite_damage: false },
+        announce,
+        show::note,
+    )
 }
 
 fn text(links: &Links, file: Option<String>) -> String {

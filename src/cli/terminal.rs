@@ -13,7 +13,7 @@ use super::args::Options;
 use super::progress::Progress;
 use super::{folders, hand, show};
 
-const USUAL_FILE: &str = "campaign.rollbook";
+pub const USUAL_FILE: &str = "campaign.rollbook";
 
 /// What every command has to hand. Whoever can run the program on the campaign's file is its game master.
 #[derive(Clone)]
@@ -23,8 +23,9 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    pub fn new(options: &Options) -> Result<Self> {
-        let app = App::new(Library::new(), Some(options.campaign.clone().unwrap_or(USUAL_FILE.into())), System);
+    /// `usual` is the campaign's file unless the options name one.
+    pub fn new(options: &Options, usual: PathBuf) -> Result<Self> {
+        let app = App::new(Library::new(), Some(options.campaign.clone().unwrap_or(usual)), System);
         if options.campaign.is_none() {
             app.follow_table();
         }

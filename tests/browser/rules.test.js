@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
 
-import { LAPTOP, PHONE, ROLLBOOK, Table, assertAccessible, button, newest, sees } from "./support.js";
+import { LAPTOP, PHONE, ROLLBOOK, Table, assertAccessible, button, downloaded, newest, sees } from "./support.js";
 
 let table;
 before(async () => (table = await Table.open()));
@@ -31,11 +31,7 @@ async function turnTo(page, question) {
   await answered(page);
 }
 
-async function downloaded(page, target) {
-  const [file] = await Promise.all([page.waitForEvent("download"), target.click()]);
-  await file.saveAs(`${table.folder}/${file.suggestedFilename()}`);
-  return `${table.folder}/${file.suggestedFilename()}`;
-}
+const saved = (page, target) => downloaded(page, target, table.folder);
 
 test("a rule is found in plain words, its odds follow its form, and its address gives the same page", async () => {
   const page = await open("/");
@@ -125,7 +121,7 @@ test("a table, a search, a comparison and every total are asked for, and saved",
   await give(page, { "table.rows": "attribute", "from.attribute": "5", "to.attribute": "6" });
   assert.equal(await page.locator(".shaded td").count(), 22);
   await sees(page, ".shaded tbody tr:nth-child(2) td:nth-of-type(5)", "83.3%");
-  const csv = await downloaded(page, page.getByRole("link", { name: "Download CSV" }));
+  const csv = await saved(page, page.getByRole("link", { name: "Download CSV" }));
   assert.match(readFileSync(csv, "utf8"), /^attribute,rank,chance of success\n5,0,/);
   await give(page, { "to.attribute": "six" });
   await sees(page, "#found .complaint", "six");
@@ -148,7 +144,7 @@ test("a table, a search, a comparison and every total are asked for, and saved",
 
   await turnTo(page, "Totals");
   await sees(page, ".totals", /Exactly\s*At least\s*At most\s*2\s*1\.7%\s*over 99\.99%\s*1\.7%/);
-  assert.match(readFileSync(await downloaded(page, page.getByRole("link", { name: "SVG" })), "utf8"), /^<svg/);
+  assert.match(readFileSync(await saved(page, page.getByRole("link", { name: "SVG" })), "utf8"), /^<svg/);
   await page.setViewportSize(PHONE);
   await assertAccessible(page);
 });
@@ -197,7 +193,7 @@ test("a rule is changed on its page, undone, and brought into another campaign",
 
   await sees(screen, "#log > li", "A house rule for Trading");
   await screen.click("#title button");
-  const zip = await downloaded(screen, button(screen, "Download the table's rules"));
+  const zip = await saved(screen, button(screen, "Download the table's rules"));
   await screen.keyboard.press("Escape");
   await button(newest(screen), "Undo").press("Enter");
   await ana.locator(".skills .tag").waitFor({ state: "detached" });

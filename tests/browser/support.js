@@ -13,7 +13,7 @@ import axe from "axe-core";
 import { chromium, firefox } from "playwright-core";
 
 export const ROLLBOOK = process.env.ROLLBOOK ?? fileURLToPath(new URL("../../target/debug/rollbook", import.meta.url));
-const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
+export const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
 export const LAPTOP = { width: 1366, height: 768 };
 export const TABLET = { width: 820, height: 1180 };
 export const PHONE = { width: 360, height: 740 };
@@ -24,18 +24,37 @@ function onPath(...names) {
   return found ?? assert.fail(`these tests need ${names[0]} on the PATH`);
 }
 
+/** With a profile's folder it gives a context that keeps its storage there. */
+const launch = (type, options, profile) =>
+  profile
+    ? type.launchPersistentContext(profile, { ...options, downloadsPath: `${profile}-downloads` })
+    : type.launch(options);
+
 export const BROWSERS = {
-  Chromium: () =>
-    chromium.launch({
-      executablePath: onPath("chromium", "chromium-browser"),
-      args: ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"],
-    }),
-  // This channel drives an ordinary Firefox, and not Playwright's own build.
-  Firefox: () => firefox.launch({ channel: "moz-firefox", executablePath: onPath("firefox", "firefox-esr") }),
+  Chromium(profile) {
+    const args = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"];
+    return launch(chromium, { executablePath: onPath("chromium", "chromium-browser"), args }, profile);
+  },
+  Firefox(profile) {
+    // The panel of downloads would take the keyboard.
+    const firefoxUserPrefs = { "browser.download.alwaysOpenPanel": false };
+    // This channel drives an ordinary Firefox, and not Playwright's own build.
+    const executablePath = onPath("firefox", "firefox-esr");
+    return launch(firefox, { channel: "moz-firefox", executablePath, firefoxUserPrefs }, profile);
+  },
 };
 
+/** Adds to `faults` each script error, and all that the console complains of, such as a breach of the security policy. */
+export function keepFaults(page, faults) {
+  page.on("pageerror", (fault) => faults.push(fault.message));
+  page.on("console", (message) => {
+    // The tests bring about refusals and lost connections on purpose.
+    const isMeant = /^Failed to load resource: (net::|.* status of (40[013]|429|502) )/.test(message.text());
+    if (["error", "warning"].includes(message.type()) && !isMeant) faults.push(message.text());
+  });
+}
+
 export class Table {
-  /** Script errors, and all that the console complains of, such as a breach of the content security policy. */
   faults = [];
   folder = mkdtempSync(join(tmpdir(), "rollbook-"));
 
@@ -72,12 +91,7 @@ export class Table {
   async page(address, viewport) {
     const page = await (await this.browser.newContext({ viewport })).newPage();
     page.setDefaultTimeout(PATIENCE_MS);
-    page.on("pageerror", (fault) => this.faults.push(fault.message));
-    page.on("console", (message) => {
-      // The tests bring about refusals and lost connections on purpose.
-      const isMeant = /^Failed to load resource: (net::|.* status of (40[013]|502) )/.test(message.text());
-      if (["error", "warning"].includes(message.type()) && !isMeant) this.faults.push(message.text());
-    });
+    keepFaults(page, this.faults);
     await page.goto(address);
     return page;
   }
@@ -141,6 +155,13 @@ export async function choose(page, name) {
 export async function select(page, list, value) {
   await page.selectOption(list, value);
   await settled(page);
+}
+
+/** Presses something that downloads a file, and gives its path in this folder. */
+export async function downloaded(page, target, folder) {
+  const [file] = await Promise.all([page.waitForEvent("download"), target.click()]);
+  await file.saveAs(join(folder, file.suggestedFilename()));
+  return join(folder, file.suggestedFilename());
 }
 
 export const NEWEST = "#log > li";

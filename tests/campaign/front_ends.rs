@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use rollbook::app::reply::Overview;
 use rollbook::app::{App, Call, CheckRequest, Dice, Reply, Request, Seat, Side, Who};
 use rollbook::{Library, Refusal};
-use rollbook_pages::{Backend, Failure, HttpRequest, Query, Reach, SharedAddress};
+use rollbook_pages::{Backend, Failure, Host, HttpRequest, Query, Steering};
 use serde_json::{Value as Json, json};
 
 use crate::every_rule::shapes;
@@ -21,8 +21,12 @@ impl Backend for Table {
         Ok(self.app.run(seat, call)?)
     }
 
-    fn address(&self) -> SharedAddress {
-        SharedAddress { best: "http://localhost".to_owned(), others: vec![], reach: Reach::ThisComputer }
+    fn host(&self) -> Host {
+        Host::Browser { program: None }
+    }
+
+    fn steer(&self, _: Steering) -> Result<(), Failure> {
+        Err(Failure::forbidden("there is no program"))
     }
 }
 

@@ -53,7 +53,7 @@ fn players_see_that_a_rule_is_the_tables_own_and_nothing_of_its_text() {
     for page in [table.stranger().get("/rules/our-earthdawn/trading"), ana.get(""), ana.get("/api/log")] {
         assert!(!page.page().contains("traitor"));
     }
-    assert!(table.stranger().get("/rules/earthdawn/trading").page().contains("/rules/our-earthdawn/trading?"));
+    assert!(table.stranger().get("/rules/earthdawn/trading").page().contains("rules/our-earthdawn/trading/?"));
     for verb in ["try-change", "change-rule"] {
         change(&ana, verb, STEP, "figure haggling_step = 99").refused(403, "only the game master");
     }

@@ -70,8 +70,9 @@ fn a_first_page_with_all_its_assets_is_under_150_kb() {
             let mut weight = 0;
             while let Some(text) = texts.pop() {
                 weight += text.len();
-                let named =
-                    text.split('"').filter_map(|word| word.strip_prefix("/assets/").or(word.strip_prefix("./")));
+                let named = text.split('"').filter_map(|word| {
+                    word.strip_prefix("assets/").or(word.strip_prefix("./").filter(|name| name.ends_with(".js")))
+                });
                 for asset in named {
                     if !assets.iter().any(|known| known == asset) {
                         texts.push(stranger.get(&format!("/assets/{asset}")).page());

@@ -11,6 +11,7 @@ mod house_rules;
 mod limits;
 mod manual;
 mod play;
+mod program;
 mod restarts;
 mod rule_pages;
 mod secrets;

@@ -33,7 +33,7 @@ fn in_a_campaign_every_front_end_searches_its_game_and_finds_the_rule_among_the_
             assert!(ids.iter().all(|own| own.as_str().unwrap().starts_with(book)));
             assert_eq!(table.terminal(&format!("rules {phrase} --json")).parse::<serde_json::Value>().unwrap(), found);
             assert_eq!(table.gm.try_line(&format!("rules {phrase}")).ok(), found);
-            assert!(table.stranger().get(&format!("/?q={query}")).page().contains(&format!("/rules/{book}/{rule}\"")));
+            assert!(table.stranger().get(&format!("/?q={query}")).page().contains(&format!("rules/{book}/{rule}/\"")));
         }
     }
 }
@@ -42,7 +42,7 @@ fn in_a_campaign_every_front_end_searches_its_game_and_finds_the_rule_among_the_
 fn a_search_can_name_its_book_or_take_in_all_and_a_mistyped_skill_offers_what_it_finds() {
     let table = Table::sample("earthdawn");
     assert!(table.terminal("rules fluid scale the wall").contains("fluid/athletics.climb"));
-    assert!(table.stranger().get("/?q=climb&everywhere=true").page().contains("/rules/fluid/athletics.climb"));
+    assert!(table.stranger().get("/?q=climb&everywhere=true").page().contains("rules/fluid/athletics.climb/"));
     assert_eq!(table.stranger().get("/api/rules").ok()["rules"].as_array().unwrap().len(), 242);
     table.gm.try_line("check ana counterfeiting").refused(400, "earthdawn/forgery");
 }

@@ -167,8 +167,10 @@ impl App {
             Request::Show => self.look(call, |campaign| campaign.overview()),
             Request::InPlay => {
                 let session = &mut *self.session_for(call)?;
-                let in_play = self.read_in(session, |campaign| campaign.in_play())?;
-                Ok(Watch { in_play, withheld: session.withheld.clone() }.into())
+                let (in_play, last) = self.read_in(session, |own| Ok((own.in_play()?, own.ledger.last_entry()?)))?;
+                // A campaign's first entry is no play.
+                let uncopied = last.saturating_sub(self.links(|links| links.copied(session.stamp))?.unwrap_or(1));
+                Ok(Watch { in_play, withheld: session.withheld.clone(), uncopied }.into())
             }
             Request::Npcs { letters } => self.look(call, |campaign| campaign.npcs(letters)),
             Request::Card { line, picks } => self.card(line, picks, call).map(Reply::Card),

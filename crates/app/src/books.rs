@@ -8,6 +8,7 @@ use rollbook_engine::wording::{listed, nearest};
 use rollbook_engine::{Book, Library, Result, refuse};
 
 use crate::reply::{BookPage, BookSummary, BooksAdded, Catalog, Found, Markdown, Source, Verdicts};
+use crate::session::PlayedBooks;
 use crate::{App, BookFiles, OddsRequest, Reply, Side};
 
 pub(crate) fn summary(book: &Book) -> BookSummary {
@@ -54,9 +55,11 @@ impl App {
         Ok(self.campaign_books().map_or(shelf.clone(), |(_, own)| Arc::new(shelf.with_books_of(&own))))
     }
 
-    /// The id of the campaign's book, and the campaign's own library.
-    pub(crate) fn campaign_books(&self) -> Option<(String, Arc<Library>)> {
+    pub(crate) fn campaign_books(&self) -> Option<PlayedBooks> {
         let session = &mut *self.session.lock();
+        if let Some(books) = &session.left {
+            return books.clone();
+        }
         // A campaign that cannot be read is no reason to refuse a question that may not need it.
         let _ = self.read_in(session, |_| Ok(()));
         session.store()?.books().map(|(books, library)| (books.id.clone(), library.clone()))

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use rollbook_campaign::{Campaign, CampaignBooks, Newcomers, Presence};
 use rollbook_engine::{Inputs, Result, refuse};
 use rollbook_store::{
-    Access, Served, Sqlite, Store, TableFile, backed_up_files, backups_of, folder_of, restore_closed,
+    Access, Served, Sqlite, Store, TableFile, backed_up_files, backups_of, exists, files_in, folder_of, restore_closed,
+    shown_folder,
 };
 
 use crate::reply::{CampaignSummary, Campaigns, Entries, Started};
@@ -16,8 +17,7 @@ const NO_SUCH_CAMPAIGN: &str = "there is no campaign of that name in the table's
 
 /// The campaigns beside the first one, by their files' names.
 fn neighbours(home: &Path) -> Vec<String> {
-    let files = folder_of(home).read_dir().into_iter().flatten().flatten().filter(|file| !file.path().is_dir());
-    let mut names: Vec<_> = files.filter_map(|file| file.file_name().into_string().ok()).collect();
+    let mut names = files_in(folder_of(home));
     names.retain(|name| name.ends_with(".rollbook") || *name == file_name(home));
     names.sort();
     names
@@ -28,7 +28,7 @@ fn free_path(home: &Path, name: Option<&str>) -> PathBuf {
     let others = name.into_iter().flat_map(|name| (2..).map(move |number| format!("{name}-{number}.rollbook")));
     let mut paths = [home.to_owned()].into_iter().chain(others.map(|name| home.with_file_name(name)));
     // A new campaign's backups would push out those of one that is gone.
-    paths.find(|path| !path.exists() && (name.is_none() || backups_of(path).is_empty())).unwrap_or(home.to_owned())
+    paths.find(|path| !exists(path) && (name.is_none() || backups_of(path).is_empty())).unwrap_or(home.to_owned())
 }
 
 fn summary(campaign: &Campaign) -> Result<CampaignSummary> {
@@ -147,7 +147,7 @@ impl App {
             campaigns.push(CampaignSummary { is_put_away: away.contains(&file), file, ..read });
         }
         campaigns.sort_by_key(|own| (Some(&own.file) != open.as_ref(), std::cmp::Reverse(own.played)));
-        Ok(Campaigns { books, campaigns, open, backups })
+        Ok(Campaigns { books, campaigns, open, backups, folder: home.as_deref().and_then(shown_folder) })
     }
 
     pub(crate) fn back_up(&self, call: &Call) -> Result<Campaigns> {
@@ -172,7 +172,7 @@ impl App {
         }
         match Store::open(&path) {
             Ok(store) => store.restore(&backup, self.world.now())?,
-            Err(fault) if path.exists() && fault.kind() == rollbook_engine::ErrorKind::System => return Err(fault),
+            Err(fault) if exists(&path) && fault.kind() == rollbook_engine::ErrorKind::System => return Err(fault),
             Err(_) => restore_closed(&path, &backup)?,
         }
         self.enter(session, Store::open(&path)?, Some(path), true)?;

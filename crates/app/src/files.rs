@@ -6,9 +6,9 @@ use rollbook_campaign::Logged;
 use rollbook_engine::wording::quoted;
 use rollbook_engine::{Error, ErrorKind, Result, limits, refuse};
 use rollbook_sheets::Spreadsheet;
-use rollbook_store::{Access, archive, restore};
+use rollbook_store::{Access, Sqlite, archive, restore, restore_file};
 
-use crate::reply::{Entries, File, Streamed};
+use crate::reply::{Entries, File, Latest, Streamed};
 use crate::{App, Call, ImportRequest, Output, Reply, Request};
 
 /// What a file to import or export holds.
@@ -20,6 +20,8 @@ pub enum FileFormat {
     Workbook,
     /// A whole campaign.
     Json,
+    /// A whole campaign, as its own file.
+    Campaign,
     /// Books' folders.
     Zip,
     /// One file of a book.
@@ -35,11 +37,12 @@ impl FileFormat {
             Some("tsv" | "tab" | "txt") => Self::Text(b'\t'),
             Some("xlsx" | "xlsm" | "ods") => Self::Workbook,
             Some("json") => Self::Json,
+            Some("rollbook") => Self::Campaign,
             Some("zip") => Self::Zip,
             Some("rules") => Self::Rules,
             _ => refuse!(
                 BadInput,
-                "{} does not end in .csv, .tsv, .xlsx, .ods, .json, .zip or .rules; the extension picks the format, \
+                "{} does not end in .csv, .tsv, .xlsx, .ods, .json, .rollbook, .zip or .rules; the extension picks the format, \
                 so save it as one of those",
                 quoted(name)
             ),
@@ -48,7 +51,11 @@ impl FileFormat {
 
     /// The largest file that is imported.
     pub fn most_bytes(self) -> u64 {
-        if self == Self::Json { limits::ARCHIVE_BYTES } else { limits::SPREADSHEET_BYTES }
+        if self.is_whole_campaign() { limits::ARCHIVE_BYTES } else { limits::SPREADSHEET_BYTES }
+    }
+
+    pub fn is_whole_campaign(self) -> bool {
+        matches!(self, Self::Json | Self::Campaign)
     }
 
     /// Refuses a file that is too large, which a caller can ask before reading it.
@@ -70,8 +77,10 @@ impl App {
         let ImportRequest { name, bytes, npc, encoding, columns, preview, beside } = import;
         let format = FileFormat::of(name)?;
         format.admit(name, bytes.len() as u64)?;
-        if format == FileFormat::Json {
-            return self.import_campaign(import, call).map(|restored| Entries { entries: vec![restored] }.into());
+        if format.is_whole_campaign() {
+            let restored = self.import_campaign(import, format, call)?;
+            self.note_copy(&self.latest()?);
+            return Ok(Entries { entries: vec![restored] }.into());
         }
         if matches!(format, FileFormat::Zip | FileFormat::Rules) {
             return self.import_books(import, format, call);
@@ -88,20 +97,29 @@ impl App {
         self.record(call, |campaign, _| sheets.import(campaign))
     }
 
-    fn import_campaign(&self, import: &ImportRequest, call: &Call) -> Result<Logged> {
+    fn import_campaign(&self, import: &ImportRequest, format: FileFormat, call: &Call) -> Result<Logged> {
         let ImportRequest { name, bytes, beside, .. } = import;
         if import.npc || import.preview || import.encoding.is_some() || !import.columns.is_empty() {
             refuse!(
                 BadInput,
-                "JSON holds a whole campaign, so it is restored as it is, with no choice of NPCs or columns"
+                "{} holds a whole campaign, so it is restored as it is, with no choice of NPCs or columns",
+                quoted(name)
             )
         }
+        let fill = |file: &Sqlite| {
+            if format == FileFormat::Json { restore(name, bytes, file) } else { restore_file(name, bytes, file) }
+        };
         if *beside || !self.has_campaign() {
-            return Ok(self.create(beside.then_some("restored"), |file| restore(name, bytes, file))?.1);
+            return Ok(self.create(beside.then_some("restored"), fill)?.1);
         }
         let session = &mut *self.session_for(call)?;
-        let restored = self.transact(session, Access::Write, |_, file| restore(name, bytes, file))?;
+        let restored = self.transact(session, Access::Write, |_, file| fill(file))?;
         self.note_replacement(session).map(|()| restored)
+    }
+
+    fn note_copy(&self, upto: &Latest) {
+        // A full disk is just when a copy must still be given. The offer of another then only stays.
+        let _ = self.relink(|links| links.note_copy(upto.campaign, upto.entry));
     }
 
     pub(crate) fn export(&self, name: &str, call: &Call, output: &mut Output) -> Result<Reply> {
@@ -125,6 +143,13 @@ impl App {
                     })
                 };
                 archive(first.entry, page, write)?;
+                self.note_copy(&first);
+            }
+            FileFormat::Campaign => {
+                let first = self.latest()?;
+                let image = self.open_store(&mut *self.session_for(call)?)?.image()?;
+                write(&image)?;
+                self.note_copy(&first);
             }
         }
         Ok(if is_streamed { Streamed {}.into() } else { File { bytes }.into() })

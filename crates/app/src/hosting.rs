@@ -9,6 +9,9 @@ use subtle::ConstantTimeEq;
 use crate::session::{Session, file_name};
 use crate::{App, Player, Seat};
 
+/// Long enough for a slow computer to start its browser.
+const TICKET_SECONDS: u64 = 120;
+
 pub(crate) struct Hosting {
     file: TableFile,
     campaign: Served,
@@ -38,7 +41,7 @@ impl Hosting {
                 let token = self.file.read(self.campaign, |links| links.token_of(Seat::GameMaster))?;
                 let link = format!("{address}/t/{}", token.unwrap_or_default());
                 Err(Error::new(ErrorKind::BadInput, format!("{} is being served already", file_name(path)))
-                    .with_mends(vec![rollbook_engine::Mend::OpenTable { link }]))
+                    .with_mends(vec![rollbook_engine::Mend::OpenTable { link, address }]))
             }
         }
     }
@@ -57,11 +60,16 @@ impl App {
         let mut hosting = Hosting { file, campaign: Served::default(), claims: vec![], address: String::new() };
         path.iter().try_for_each(|path| hosting.claim(path))?;
         *self.hosting.lock() = Some(hosting);
-        match session.store().is_some() {
+        let opened = match session.store().is_some() {
             true => session.close().map_or(Ok(()), |store| self.enter(session, store, path, false)),
             false if session.has_campaign() => self.open_store(session).map(drop),
-            false => self.relink(|links| self.make_missing(links)),
+            false => Ok(()),
+        };
+        // With no campaign open, the game master still needs a link by which to choose one.
+        if session.store().is_none() {
+            self.relink(|links| self.make_missing(links))?;
         }
+        opened
     }
 
     /// Those of every campaign in the folder. The game master and the invitation get new ones.
@@ -92,7 +100,7 @@ impl App {
     pub(crate) fn host(
         &self,
         store: &mut Store,
-        home: Option<&Path>,
+        session: &Session,
         path: Option<&Path>,
         is_replaced: bool,
     ) -> Result<Option<(u64, Result<()>)>> {
@@ -109,7 +117,7 @@ impl App {
             links.take_early_invitation()?;
             old_links.iter().try_for_each(|(token, seat)| links.adopt(token, *seat))?;
             links.forget_characters_after(last)?;
-            home.iter().try_for_each(|home| links.play(&file_name(home), &file_name(file)))?;
+            session.home.iter().try_for_each(|home| links.play(&file_name(home), &file_name(file)))?;
             self.make_missing(links)
         })?;
         hosting.campaign = campaign;
@@ -118,16 +126,35 @@ impl App {
             true => Ok(()),
             false => store.with_campaign(Access::Write, 0, |_, file| file.forget_old_links()),
         };
-        let has_play = store.mark().entry > 1 && !is_replaced;
+        let has_play = store.mark().entry > 1 && !is_replaced && campaign.stamp != session.stamp;
         let backed_up =
             cleared.and_then(|()| if has_play { store.back_up(self.world.now()).map(drop) } else { Ok(()) });
         Ok(Some((campaign.stamp, backed_up)))
     }
 
     /// 128 bits of entropy.
+    fn secret(&self) -> Result<String> {
+        Ok(self.world.entropy()?[..16].iter().map(|byte| format!("{byte:02x}")).collect())
+    }
+
     pub(crate) fn grant_new(&self, links: &Links, seat: Seat) -> Result<String> {
-        let token: String = self.world.entropy()?[..16].iter().map(|byte| format!("{byte:02x}")).collect();
-        links.grant(&token, seat).map(|()| token)
+        self.secret().and_then(|token| links.grant(&token, seat).map(|()| token))
+    }
+
+    /// A stand-in for the game master's link, for a browser's command line, which the computer's other users can read
+    /// for as long as the browser runs. Any program that can open the folder may ask for one.
+    pub fn issue_ticket(&self) -> Result<String> {
+        let (ticket, now, home) = (self.secret()?, self.world.now(), self.session.lock().home.clone());
+        TableFile::open(home.as_deref())?
+            .change(Served::default(), |links| links.issue(&ticket, now, now + TICKET_SECONDS))
+            .map(|()| ticket)
+    }
+
+    /// The game master's token, while the ticket lasts.
+    pub fn redeem(&self, ticket: &str) -> Result<Option<String>> {
+        let tickets = self.links(|links| links.tickets(self.world.now()))?;
+        let holds = tickets.iter().any(|own| own.as_bytes().ct_eq(ticket.as_bytes()).into());
+        Ok(self.token_of(Seat::GameMaster)?.filter(|_| holds))
     }
 
     fn make_missing(&self, links: &Links) -> Result<()> {

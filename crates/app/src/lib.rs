@@ -4,6 +4,7 @@
 //! from, and draws the [`Reply`]. What each seat may do and see is decided here, and nowhere above.
 
 mod app;
+mod batch;
 mod books;
 mod call;
 mod campaigns;
@@ -30,6 +31,7 @@ mod session;
 mod world;
 
 pub use app::{App, Output};
+pub use batch::LINE_BYTES;
 pub use call::{Call, Dice, Message, Purpose};
 pub use files::{FileFormat, unwritten};
 pub use grammar::{ChartKind, Drawing};
@@ -42,7 +44,11 @@ pub use request::{
 };
 pub use rollbook_campaign::{LogRange, Manner, Phrase, Presence, Span, Visibility, Who};
 pub use rollbook_sheets::{is_rule_file, rule_text};
-pub use rollbook_store::{Player, Seat, folder_of, sync_name};
+pub use rollbook_store::{Player, Seat};
+#[cfg(not(target_family = "wasm"))]
+pub use rollbook_store::{folder_of, sync_name};
+#[cfg(target_family = "wasm")]
+pub use rollbook_store::{leave_files, take_files};
 #[cfg(not(target_family = "wasm"))]
 pub use world::System;
 pub use world::World;

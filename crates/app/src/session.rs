@@ -1,12 +1,13 @@
 //! The campaign that is being played: opening it, noticing what becomes of its file, and reading it.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use parking_lot::MutexGuard;
 use rollbook_campaign::{Campaign, CampaignBooks};
-use rollbook_engine::{Error, ErrorKind, Mend, Result, refuse};
-use rollbook_store::{Access, Disturbance, Mark, Served, Sqlite, Store, TAPS, TableFile, backups_of};
+use rollbook_engine::{Error, ErrorKind, Library, Mend, Result, refuse};
+use rollbook_store::{Access, Disturbance, Mark, Served, Sqlite, Store, TAPS, TableFile, backups_of, exists};
 
 use crate::pending_throws::PendingThrows;
 use crate::reply::Withheld;
@@ -34,7 +35,12 @@ pub(crate) struct Session {
     /// The latest news of the file, until the next entry.
     pub notice: Option<String>,
     untaken_notices: Vec<String>,
+    /// While the files are left to another program, the books that the campaign last played by.
+    pub left: Option<Option<PlayedBooks>>,
 }
+
+/// The id of a campaign's book, and the campaign's own library.
+pub(crate) type PlayedBooks = (String, Arc<Library>);
 
 pub(crate) fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
@@ -62,7 +68,7 @@ impl Session {
 
     /// Whether a campaign is open, or there is a file to open.
     pub fn has_campaign(&mut self) -> bool {
-        self.store.is_some() || self.playing().is_ok_and(|path| path.is_some_and(|path| path.exists()))
+        self.store.is_some() || self.playing().is_ok_and(|path| path.is_some_and(|path| exists(&path)))
     }
 
     pub fn store(&mut self) -> Option<&mut Store> {
@@ -111,6 +117,22 @@ impl App {
     /// Plays whichever campaign the web table last went on to from this one's file.
     pub fn follow_table(&self) {
         self.session.lock().follow_table();
+    }
+
+    /// Closes every file, for where only one program at a time may have them. Rules and odds go on by the books that
+    /// the campaign has now, and all else must wait for [`App::return_to_files`].
+    pub fn leave_files(&self) {
+        let books = self.campaign_books();
+        let session = &mut *self.session.lock();
+        (session.left, session.store, session.lost_at) = (Some(books), None, None);
+        *self.hosting.lock() = None;
+    }
+
+    /// Takes the files as another program has left them, and the campaign that it went on to.
+    pub fn return_to_files(&self) {
+        let session = &mut *self.session.lock();
+        session.left = None;
+        session.follow_table();
     }
 
     /// The file of the campaign that is being played.
@@ -176,7 +198,7 @@ impl App {
         let last_copy = open.as_mut().filter(|_| disturbance == Some(Disturbance::Moved));
         let is_rescued = last_copy.is_some_and(|store| store.back_up(self.world.now()).is_ok());
         let rescued = if is_rescued { "; it is kept among the backups as it last was" } else { "" };
-        let Some(path) = path.clone().filter(|path| path.exists()) else {
+        let Some(path) = path.clone().filter(|path| exists(path)) else {
             if let Some(path) = path.as_ref().filter(|_| open.is_some()) {
                 session.tell(format!("{} has been moved or deleted{rescued}", file_name(path)));
             }
@@ -230,7 +252,7 @@ impl App {
         is_replaced: bool,
     ) -> Result<()> {
         let books = store.with_campaign(Access::Read, 0, |_, file| CampaignBooks::in_ledger(file))?.books;
-        let (served, backed_up) = self.host(&mut store, session.home.as_deref(), path.as_deref(), is_replaced)?.unzip();
+        let (served, backed_up) = self.host(&mut store, session, path.as_deref(), is_replaced)?.unzip();
         session.notice = None;
         if let Some(copy) = &store.old_copy {
             session.tell(format!("the campaign's file has been upgraded; the old one is kept as {}", copy.display()));

@@ -1,6 +1,6 @@
 // Starting, opening and restoring campaigns.
 
-import { complain, filled, on, post, upload } from "./common.js";
+import { complain, filled, find, on, post, upload } from "./common.js";
 import { goTo, pageAddress } from "./link.js";
 
 let isBusy = false;
@@ -27,6 +27,13 @@ const act = (control) =>
 
 on("click", "button[data-do]", act);
 on("submit", "form[data-do]", act);
+
+on("click", "[data-steer]", async (button) => {
+  await post("program", JSON.parse(button.dataset.steer ?? ""));
+  find("main", HTMLElement).innerHTML =
+    "<h1>Rollbook has stopped</h1><p class=lead>Everything is saved. Start it again to go on; this tab can be closed.</p>";
+  document.querySelector("nav")?.remove();
+});
 
 on("change", "#restore", (input) => {
   const [file] = /** @type {HTMLInputElement} */ (input).files ?? [];

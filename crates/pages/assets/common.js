@@ -44,13 +44,16 @@ seatLinks(document);
 
 on("click", "[data-reload]", () => location.reload());
 
-on("click", "[data-download]", async (button) => {
-  const response = await ask(`/api/${button.dataset.download}`);
+on("click", "[data-download]", (button) => save(`/api/${button.dataset.download}`));
+
+/** @param {string} path Its answer is a file, which is downloaded. */
+export async function save(path) {
+  const response = await ask(path);
   const download = response.headers.get("content-disposition")?.split("filename=")[1];
   const href = URL.createObjectURL(await response.blob());
   Object.assign(document.createElement("a"), { href, download }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
-});
+}
 
 /**
  * Puts a value at a JSON pointer, and makes the objects and lists on the way there.
@@ -90,7 +93,11 @@ export function filled(json, form, pressed) {
 export class Refusal extends Error {
   /** The same as a piece of page, with its mends as buttons. */
   notice = "";
+  status = 0;
 }
+
+/** The status of a request that its sender has stopped. */
+export const STOPPED = 499;
 
 /** @param {unknown} fault */
 export const wordsOf = (fault) =>
@@ -132,7 +139,7 @@ export async function ask(path, options) {
   const refusal = await response.json().catch(() => null);
   const message = refusal?.error?.message ?? "the table refused that";
   const sentence = `${message.slice(0, 1).toUpperCase()}${message.slice(1)}`;
-  throw Object.assign(new Refusal(sentence), { notice: refusal?.notice ?? "" });
+  throw Object.assign(new Refusal(sentence), { notice: refusal?.notice ?? "", status: response.status });
 }
 
 /**

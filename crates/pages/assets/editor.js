@@ -2,6 +2,7 @@
 // address holds a link's secret.
 
 import { Refusal, ask, coalesced, complain, find, on, wordsOf } from "./common.js";
+import { HAS_LINKS } from "./host.js";
 import { GAME_MASTER, kept } from "./link.js";
 import { redrawEach } from "./redraw.js";
 
@@ -16,7 +17,7 @@ let campaign = "";
  */
 async function send(request, tap) {
   const token = kept.get(GAME_MASTER);
-  if (!token)
+  if (HAS_LINKS && !token)
     throw new Refusal("Only the game master changes rules. If that is you, open your screen in this browser first.");
   const options = {
     method: "POST",
@@ -72,7 +73,7 @@ export function edit(section, inputs) {
     );
     drafts.delete(opened().piece);
     const saved = await send({ do: "try-change", rule }).catch(() => null);
-    location.assign(saved ? `/rules/${saved.rule}${location.search}` : "/");
+    location.assign(saved ? `rules/${saved.rule}/${location.search}` : "./");
   }
 
   on("click", "[data-change]", async (button) => {
@@ -99,5 +100,5 @@ export function edit(section, inputs) {
   window.addEventListener("beforeunload", (event) => drafts.size && event.preventDefault());
 
   for (const button of document.querySelectorAll("[data-change]"))
-    if (kept.get(GAME_MASTER)) button.removeAttribute("hidden");
+    if (!HAS_LINKS || kept.get(GAME_MASTER)) button.removeAttribute("hidden");
 }

@@ -1,10 +1,12 @@
 // The page's link to its seat. Its secret stays after the `#`, which no server or proxy is ever sent.
 
-const opened = location.pathname.match(/^\/t\/([^/]+)/);
+import { HAS_LINKS, SEAT_PAGE, send } from "./host.js";
+
+const opened = HAS_LINKS && location.pathname.match(/^\/t\/([^/]+)/);
 if (opened) history.replaceState(null, "", `/table${location.search}#${opened[1]}`);
 
 /** Empty on a page that needs no link. */
-export const token = location.pathname === "/table" ? location.hash.slice(1) : "";
+export const token = HAS_LINKS && location.pathname === "/table" ? location.hash.slice(1) : "";
 
 // Another link that is pasted over this one changes only what follows the `#`.
 window.addEventListener("hashchange", () => token && location.reload());
@@ -13,11 +15,12 @@ window.addEventListener("hashchange", () => token && location.reload());
  * @param {string} [query] Such as `?page=campaigns`.
  * @param {string} [own] Another link's token.
  */
-export const pageAddress = (query = "", own = token) => `/table${query}#${own}`;
+export const pageAddress = (query = "", own = token) => `${SEAT_PAGE}${query}${own && `#${own}`}`;
 
 /** @param {ParentNode} page Its links to this seat's other pages get the token, which the server leaves out. */
 export function seatLinks(page) {
-  for (const link of page.querySelectorAll("a")) if (link.hasAttribute("data-page")) link.hash = token;
+  for (const link of page.querySelectorAll("a"))
+    if (link.hasAttribute("data-page")) link.href = pageAddress(link.search);
 }
 
 /**
@@ -37,7 +40,7 @@ export function goTo(address) {
 export async function call(path, options) {
   const [address, campaign] = [new URL(path, location.origin), document.body.dataset.campaign];
   if (campaign) address.searchParams.set("campaign", campaign);
-  const response = await fetch(address, { headers: token ? { authorization: `Bearer ${token}` } : {}, ...options });
+  const response = await send(address, { headers: token ? { authorization: `Bearer ${token}` } : {}, ...options });
   lead = Date.parse(response.headers.get("date") ?? "") - Date.now();
   return response;
 }

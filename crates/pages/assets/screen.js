@@ -16,6 +16,7 @@ const watch = coalesced(async () => redrawEach(await fetchPart("in-play")));
 const hangUp = listen(() => [watch(), follow(), refresh()], {
   seats: () => refreshOn("seats"),
   withheld: watch,
+  copied: watch,
   trouble: (data) => complain(JSON.parse(data).message),
 });
 
@@ -25,6 +26,11 @@ on("click", "[data-seat]", async (control) => {
   if (change.do === "renew-own") hangUp();
   const { token } = await post("seats", change);
   if (change.do === "renew-own") goTo(pageAddress("", token));
+});
+
+on("click", "[data-steer]", async (button) => {
+  await post("program", JSON.parse(button.dataset.steer ?? ""));
+  await refresh();
 });
 
 const preview = coalesced(async () => {

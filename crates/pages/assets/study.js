@@ -1,6 +1,6 @@
 // A rule's page and the dice page: the answers follow the form, and the address holds all that it asks.
 
-import { ask, coalesced, find, on, wordsOf } from "./common.js";
+import { Refusal, STOPPED, ask, coalesced, find, on, wordsOf } from "./common.js";
 import { edit } from "./editor.js";
 import { redrawEach } from "./redraw.js";
 
@@ -11,7 +11,7 @@ const [form, lost, rolled] = [
   find("#lost", HTMLElement),
   find("#rolled", HTMLElement),
 ];
-const page = location.pathname;
+const page = `/${form.getAttribute("action")}`;
 const fields = () => [...new FormData(form)].map(([name, value]) => [name, String(value)]);
 
 function query() {
@@ -25,20 +25,21 @@ let changes = 0;
 
 const follow = coalesced(async () => {
   const [asked, turn] = [query(), changes];
-  history.replaceState(null, "", `?${asked}`);
+  history.replaceState(null, "", `${location.pathname}?${asked}`);
   try {
     for (const part of form.dataset.parts?.split(" ") ?? []) {
-      const html = await (await ask(`${page}/${part}?${asked}`)).text();
+      const html = await (await ask(`${page}${part}?${asked}`)).text();
       if (turn !== changes) return;
       redrawEach(html);
       form.classList.remove(`stale-${part}`);
       lost.hidden = true;
     }
     // The answer may have brought other controls.
-    if (query() !== asked) history.replaceState(null, "", `?${query()}`);
+    if (query() !== asked) history.replaceState(null, "", `${location.pathname}?${query()}`);
   } catch (fault) {
-    Object.assign(lost, { hidden: false, textContent: `${wordsOf(fault)} Trying again…` });
-    setTimeout(follow, RETRY_MS);
+    const isStopped = fault instanceof Refusal && fault.status === STOPPED;
+    Object.assign(lost, { hidden: false, textContent: `${wordsOf(fault)}${isStopped ? "" : " Trying again…"}` });
+    if (!isStopped) setTimeout(follow, RETRY_MS);
   }
 });
 
@@ -67,7 +68,7 @@ on("submit", "#inputs", async () => {
   if (document.activeElement?.closest("#question")) return;
   const turn = changes;
   try {
-    const html = await (await ask(`${page}/roll?${query()}`)).text();
+    const html = await (await ask(`${page}roll?${query()}`)).text();
     if (turn === changes) rolled.innerHTML = html;
   } catch (fault) {
     rolled.replaceChildren(

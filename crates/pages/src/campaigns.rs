@@ -7,6 +7,7 @@ use rollbook_app::Request;
 use rollbook_app::reply::{Backup, BookSummary, CampaignSummary, Campaigns};
 use rollbook_engine::wording::{counted, some_of};
 
+use crate::host::{self, Host};
 use crate::layout::{Layout, frame, message, prose, seated_brand};
 use crate::refusal::sentence;
 
@@ -63,7 +64,8 @@ fn campaign(own: &CampaignSummary, all: &Campaigns) -> Markup {
                 details {
                     summary { "Save a copy" }
                     div.actions {
-                        button type="button" data-download="export?name=campaign.json" { "The whole campaign" }
+                        button type="button" data-download="export?name=campaign.rollbook" { "The whole campaign" }
+                        button type="button" data-download="export?name=campaign.json" { "As JSON" }
                         button type="button" data-download="export?name=sheets.csv" { "The sheets" }
                         button type="button" data-download="recap" { "The recap" }
                     }
@@ -96,20 +98,21 @@ fn game(book: &BookSummary) -> Markup {
 }
 
 /// `trouble` is why the campaign that was being played is not open.
-pub fn page(all: &Campaigns, trouble: Option<&str>) -> Markup {
+pub fn page(all: &Campaigns, trouble: Option<&str>, host: &Host) -> Markup {
     let (away, listed): (Vec<_>, Vec<_>) = all.campaigns.iter().partition(|own| own.is_put_away);
     let gone = all.backups.iter().filter(|(file, _)| all.campaigns.iter().all(|own| own.file != **file));
     let body = html! {
-        header.bar { (seated_brand("")) nav aria-label="Pages" { a href="/" target="_blank" { "Rules" } a href="/dice" target="_blank" { "Dice" } } }
+        header.bar { (seated_brand("")) nav aria-label="Pages" { a href="./" target="_blank" { "Rules" } a href="dice/" target="_blank" { "Dice" } } }
         main {
             h1 { "Campaigns" }
+            (host::whereabouts(host, all.folder.as_deref()))
             div #notice .notice role="alert" { @if let Some(trouble) = trouble { p.complaint { (prose(&sentence(trouble))) "." } } }
             @if !listed.is_empty() { h2 { "Go on with one" } div.cards { @for own in listed { (campaign(own, all)) } } }
             h2 { "Start a campaign" }
             p.lead { "Choose your game. A sample party lets you try the table at once." }
             div.cards { @for book in &all.books { (game(book)) } }
             h2 { "Bring one back" }
-            p { label { "From a saved copy, as a campaign of its own " input #restore type="file" accept=".json"; } }
+            p { label { "From a saved copy, as a campaign of its own " input #restore type="file" accept=".rollbook,.json"; } }
             @for (file, own) in gone { h3 { (file) ", which is gone" } (backups(file, own)) }
             @if !away.is_empty() {
                 details { summary { "Put away (" (away.len()) ")" } div.cards { @for own in away { (campaign(own, all)) } } }

@@ -14,7 +14,7 @@ pub fn page(texts: &[&str], most: usize, view: View, odds: &Markup) -> Markup {
     let main = html! {
         h1 { "Dice" }
         p.lead { (prose("Exact odds for any dice, side by side. Try `2d20kh1+5 >= 15`, `1d10!+1d6!` or `8d10cs>=8`.")) }
-        form #inputs .study action="/dice" autocomplete="off" data-parts="odds" {
+        form #inputs .study action="dice/" autocomplete="off" data-parts="odds" {
             div.given {
                 @for place in 0..most {
                     div.field hidden[place > texts.len()] {

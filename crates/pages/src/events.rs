@@ -4,8 +4,8 @@ use maud::Markup;
 use rollbook_app::Reply;
 use rollbook_app::reply::PlayerReply;
 use serde::Serialize;
-use serde_json::json;
 
+use crate::layout::json;
 use crate::{log, phone};
 
 /// An event in both its forms, made once for all who listen.
@@ -18,7 +18,7 @@ pub struct Event {
 }
 
 fn event(id: u64, content: &impl Serialize, html: Markup) -> Event {
-    Event { id, json: json!(content).to_string(), html: html.into_string() }
+    Event { id, json: json(content), html: html.into_string() }
 }
 
 /// An event for each entry of a log or a story.

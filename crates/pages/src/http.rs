@@ -1,5 +1,6 @@
 //! Requests and responses, as far as the pages need them.
 
+use std::fmt::Display;
 use std::str::FromStr;
 
 use maud::Markup;
@@ -40,8 +41,9 @@ pub struct Failure {
 
 impl HttpRequest<'_> {
     pub(crate) fn json<T: DeserializeOwned>(&self) -> Result<T> {
-        serde_json::from_slice(self.body)
-            .map_err(|cause| Error::new(ErrorKind::BadInput, format!("the request's JSON is wrong: {cause}")))
+        let wrong =
+            |cause: &dyn Display| Error::new(ErrorKind::BadInput, format!("the request's JSON is wrong: {cause}"));
+        serde_json::from_str(str::from_utf8(self.body).map_err(|cause| wrong(&cause))?).map_err(|cause| wrong(&cause))
     }
 }
 
@@ -86,7 +88,7 @@ impl Response {
         Ok(odds_file(reply, drawing)?.map(|text| Self::new(media_type, text)))
     }
 
-    pub(crate) fn json(answer: &impl Serialize) -> Self {
+    pub fn json(answer: &impl Serialize) -> Self {
         match serde_json::to_vec(answer) {
             Ok(json) => Self::new("application/json", json),
             Err(cause) => {

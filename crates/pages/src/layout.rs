@@ -7,7 +7,7 @@ use rollbook_app::{Message, Request};
 use rollbook_engine::book::Mention;
 use rollbook_engine::wording::{same_name, sentence_case};
 use rollbook_engine::{InputDescription, Kind, Value};
-use serde_json::{Value as Json, json};
+use serde::Serialize;
 
 #[derive(Clone, Copy)]
 pub enum Layout {
@@ -35,14 +35,16 @@ pub fn framed(title: &str, layout: Layout, script: Option<&str>, campaign: Optio
         html lang="en" {
             head {
                 meta charset="utf-8";
+                // Every address is relative to this, so that a static site can stand under any path.
+                base href="/";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta name="color-scheme" content="light dark";
                 title { (title) " · rollbook" }
-                link rel="icon" href="/assets/icon.svg";
+                link rel="icon" href="assets/icon.svg";
                 @for sheet in shared.iter().chain([&class]) {
-                    link rel="stylesheet" href={ "/assets/" (sheet) ".css" };
+                    link rel="stylesheet" href={ "assets/" (sheet) ".css" };
                 }
-                @if let Some(script) = script { script type="module" src={ "/assets/" (script) ".js" } {} }
+                @if let Some(script) = script { script type="module" src={ "assets/" (script) ".js" } {} }
             }
             body class=(class) data-campaign=[campaign] { (body) }
         }
@@ -50,7 +52,7 @@ pub fn framed(title: &str, layout: Layout, script: Option<&str>, campaign: Optio
 }
 
 fn logo() -> Markup {
-    html! { img src="/assets/icon.svg" alt="" width="24" height="24"; span { "rollbook" } }
+    html! { img src="assets/icon.svg" alt="" width="24" height="24"; span { "rollbook" } }
 }
 
 /// On a page of the game master's, the logo leads to another such page, and never away from the link.
@@ -61,7 +63,10 @@ pub fn seated_brand(query: &str) -> Markup {
 /// A page outside any campaign.
 pub fn plain_page(title: &str, script: Option<&str>, main: Markup) -> Markup {
     let body = html! {
-        header.bar { a.brand href="/" { (logo()) } nav aria-label="Pages" { a href="/" { "Rules" } a href="/dice" { "Dice" } } }
+        header.bar {
+            a.brand href="./" { (logo()) }
+            nav aria-label="Pages" { a href="./" { "Rules" } a href="dice/" { "Dice" } a.on-site href="table/" { "Play" } }
+        }
         main { (main) }
     };
     frame(title, Layout::Plain, script, body)
@@ -69,12 +74,7 @@ pub fn plain_page(title: &str, script: Option<&str>, main: Markup) -> Markup {
 
 /// It stands in for a seat's page, which only a script can ask for.
 pub fn entrance() -> Markup {
-    frame(
-        "The table",
-        Layout::Bare,
-        Some("entrance"),
-        html! { main { p.faint role="status" { "Opening the table…" } } },
-    )
+    frame("The table", Layout::Bare, Some("entrance"), html! { main { p.faint role="status" { "Opening…" } } })
 }
 
 /// Backticks mark what is typed. The name of an input or a field is given as its label has it.
@@ -95,13 +95,23 @@ pub fn linked(text: &str, rules: &[Mention]) -> Markup {
     }
 }
 
+/// It ends as a folder does, which is all that every static host can serve.
+pub fn rule_address(id: &str) -> String {
+    format!("rules/{id}/")
+}
+
 pub fn rule_link(rule: &Mention) -> Markup {
-    html! { a href={ "/rules/" (rule.id) } { (rule.title) } }
+    html! { a href=(rule_address(&rule.id)) { (rule.title) } }
 }
 
 /// A request as a page's script sends it. A form fills it in, with each field named by its JSON pointer.
-pub fn message(request: Request) -> Json {
-    json!(Message::from(request))
+pub fn message(request: Request) -> String {
+    json(&Message::from(request))
+}
+
+/// For an attribute or an event. All that a page sends has JSON.
+pub fn json(content: &impl Serialize) -> String {
+    serde_json::to_string(content).unwrap_or_default()
 }
 
 /// A button that sends a request.

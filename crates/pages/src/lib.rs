@@ -11,6 +11,7 @@ mod dice;
 mod dice_page;
 mod events;
 mod help;
+mod host;
 mod http;
 mod icons;
 mod import;
@@ -30,7 +31,9 @@ mod sheet;
 mod skills;
 
 pub use events::{Event, entry_events, view_event};
+pub use host::{Host, Steering};
 pub use http::{Failure, HttpRequest, Query, Response};
+pub use layout::entrance;
 pub use links::{Reach, SharedAddress};
 pub use odds::odds_file;
 pub use routes::{Backend, SEAT_PAGE, export_response, route};

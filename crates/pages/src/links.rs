@@ -5,9 +5,9 @@ use qrcode::QrCode;
 use qrcode::render::svg;
 use rollbook_app::reply::{SeatView, Seats};
 use rollbook_app::{Player, Request};
-use serde_json::json;
 
-use crate::layout::{dialog_title, plain_page, prose};
+use crate::host::{Steering, steering_button};
+use crate::layout::{dialog_title, json, plain_page, prose};
 
 /// Where players reach the table, such as `http://192.168.1.5:7654`.
 pub struct SharedAddress {
@@ -39,9 +39,9 @@ impl Reach {
                 "Only this computer can open it, since it is on no network. Join the room's, and the invitation on \
                 your screen will follow.",
             ),
-            Self::ThisComputer => {
-                Some("Only this computer can open it. `rollbook serve --lan` opens the table to the room.")
-            }
+            Self::ThisComputer => Some(
+                "Only this computer can open it. `--lan`, or “Let phones join” on the screen, opens the table to the room.",
+            ),
         }
     }
 }
@@ -55,7 +55,7 @@ fn qr(link: &str) -> Markup {
 }
 
 fn change(label: &str, change: Request) -> Markup {
-    html! { button type="button" data-seat=(json!(change)) { (label) } }
+    html! { button type="button" data-seat=(json(&change)) { (label) } }
 }
 
 pub fn invitation(Seats { seats, .. }: &Seats) -> Markup {
@@ -89,8 +89,15 @@ pub fn all(address: &SharedAddress, Seats { invitation, seats }: &Seats) -> Mark
             section {
                 h3 { "Invitation" }
                 p { "Whoever opens this may take any seat that is offered and free." }
-                (qr(&format!("{base}/t/{invitation}")))
-                @if let Some(warning) = address.reach.warning() { p.complaint { (prose(warning)) } }
+                @if address.reach == Reach::ThisComputer {
+                    p { "So far only this computer can open it." }
+                    p { (steering_button("Let phones join", "main", Steering::LetPhonesJoin)) }
+                    p.faint { "That opens the table to this computer's network until rollbook stops. If a firewall asks, allow it." }
+                    p { code.link { (base) "/t/" (invitation) } }
+                } @else {
+                    (qr(&format!("{base}/t/{invitation}")))
+                    @if let Some(warning) = address.reach.warning() { p.complaint { (prose(warning)) } }
+                }
                 @if !address.others.is_empty() {
                     details  {
                         summary { "If phones cannot open it" }
@@ -120,7 +127,7 @@ pub fn all(address: &SharedAddress, Seats { invitation, seats }: &Seats) -> Mark
 }
 
 fn free(SeatView { name, offered, .. }: &SeatView) -> Markup {
-    let offer = json!(Request::Offer { name: name.as_str().into(), offered: !offered });
+    let offer = json(&Request::Offer { name: name.as_str().into(), offered: !offered });
     html! {
         label.check { input type="checkbox" checked[*offered] data-seat=(offer); " The invitation may take it" }
         (change("Make their link", Request::Take { name: name.as_str().into() }))
@@ -129,7 +136,7 @@ fn free(SeatView { name, offered, .. }: &SeatView) -> Markup {
 
 fn taken(link: &str, Player { character, edits, overrules }: Player) -> Markup {
     let tick = |label: &str, is_on: bool, [edits, overrules]: [bool; 2]| {
-        let change = json!(Request::Allow { name: character.into(), edits, overrules });
+        let change = json(&Request::Allow { name: character.into(), edits, overrules });
         html! { label.check { input type="checkbox" checked[is_on] data-seat=(change); " " (label) } }
     };
     html! {

@@ -29,7 +29,7 @@ pub fn page(view: &PlayerView, own: &Markup, last: &Markup, can_change: bool, to
             ol #log .log data-last=(told.last().map_or(0, |told| told.number)) {
                 @for entry in told.iter().rev() { (log::told(entry, void.contains(&entry.number))) }
             }
-            p.onward { a href="/" target="_blank" { "Rules and odds" } button.quiet type="button" data-download="recap" { "Save the recap" } }
+            p.onward { a href="./" target="_blank" { "Rules and odds" } button.quiet type="button" data-download="recap" { "Save the recap" } }
             div.dock { div #notice .notice role="alert" {} (called_for(view)) }
         }
         (overlays())

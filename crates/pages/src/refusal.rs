@@ -3,9 +3,8 @@
 use maud::{Markup, html};
 use rollbook_app::{Call, Message};
 use rollbook_engine::{Error, Mend};
-use serde_json::json;
 
-use crate::layout::{label_of, plain_page, prose};
+use crate::layout::{json, label_of, plain_page, prose};
 
 pub fn sentence(text: &str) -> String {
     let mut letters = text.chars();
@@ -62,7 +61,7 @@ pub fn way_forward(mend: &Mend, call: &Call) -> Option<Markup> {
     let ((request, pointer), action) = (call.request.mended(mend)?, action_of(mend)?);
     let is_again = std::mem::discriminant(&request) == std::mem::discriminant(&call.request);
     let faces = call.dice.faces.clone().filter(|faces| is_again && !faces.is_empty());
-    let message = json!(Message { faces, ..request.into() });
+    let message = json(&Message { faces, ..request.into() });
     let (label, example) = match mend {
         Mend::GiveInput { input, examples } => {
             (format!("{}, this once", label_of(input)), examples.first().map(|example| format!("as in {example}")))

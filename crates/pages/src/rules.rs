@@ -4,14 +4,14 @@ use maud::{Markup, html};
 use rollbook_app::reply::{BookPage, BookSummary, Found};
 use rollbook_engine::{Description, RuleSummary};
 
-use crate::layout::{part, plain_page, prose};
+use crate::layout::{part, plain_page, prose, rule_address};
 
 fn rule_list(rules: &[&RuleSummary]) -> Markup {
     html! {
         ul.rules {
             @for rule in rules {
                 li {
-                    a href={ "/rules/" (rule.id) } { (rule.title) } " " code.faint { (rule.id) }
+                    a href=(rule_address(&rule.id)) { (rule.title) } " " code.faint { (rule.id) }
                     p { (prose(&rule.summary)) @if let Some(by) = &rule.retired { " Replaced by " (by) "." } }
                 }
             }
@@ -31,7 +31,7 @@ pub fn list(rules: &[RuleSummary]) -> Markup {
 /// What a rule does, and the way to its page.
 pub fn link(rule: &Description) -> Markup {
     html! {
-        h3 { a href={ "/rules/" (rule.id) } { (rule.heading) } }
+        h3 { a href=(rule_address(&rule.id)) { (rule.heading) } }
         @for about in &rule.about { p { (prose(about)) } }
     }
 }
@@ -41,7 +41,7 @@ pub fn books(books: &[BookSummary]) -> Markup {
         div.cards {
             @for book in books {
                 section.card {
-                    h2 { a href={ "/?book=" (book.id) } { (book.title) } }
+                    h2 { a href={ "./?book=" (book.id) } { (book.title) } }
                     @for paragraph in book.about.iter().take(1) { p { (prose(paragraph)) } }
                     p.faint { (book.rule_count) " rules" }
                 }
@@ -57,16 +57,25 @@ pub fn index(all: &[BookSummary], shown: Option<&BookPage>, found: Option<&Found
     let main = html! {
         h1 { (title) }
         @for paragraph in book.iter().filter(|_| found.is_none()).flat_map(|book| &book.about) { p.lead { (prose(paragraph)) } }
-        form.search role="search" action="/" {
+        form.search role="search" action="./" {
             @if let Some(book) = book { input type="hidden" name="book" value=(book.id); }
             input name="q" type="search" value=[found.map(|found| &found.words)] autofocus[found.is_none()]
                 placeholder="What happens? Sneak past a guard, calm a horse…" aria-label="What happens?";
             button.main { "Search" }
         }
         @if let (Some(found), Some(book)) = (found, book) {
-            p.faint { "These are from " (book.title) ". " a href=(part("/", &[("q", &found.words), ("everywhere", &true)])) { "Search all books" } }
+            p.faint { "These are from " (book.title) ". " a href=(part("./", &[("q", &found.words), ("everywhere", &true)])) { "Search all books" } }
         }
         @if let Some(rules) = rules { (list(rules)) }
+        @if rules.is_none() {
+            section.card.on-site {
+                h2 { a href="table/" { "Run a game" } }
+                p {
+                    "The game master's screen looks up the numbers, rolls, and remembers what follows. "
+                    "It works in this tab, and offline too."
+                }
+            }
+        }
         @if rules.is_none_or(Vec::is_empty) { (books(all)) }
     };
     plain_page(title, None, main)

@@ -1,3 +1,5 @@
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use axum::http::Uri;
 use rollbook_engine::wording::quoted;
 use rollbook_engine::{Result, refuse};
@@ -8,7 +10,7 @@ use crate::network::{OwnAddress, own_addresses};
 /// The names that the table answers to. Those on the room's network are looked up each time, since it may change.
 pub struct Address {
     port: u16,
-    lan: bool,
+    pub lan: AtomicBool,
     /// As a browser sends it in `Origin`.
     public: Option<String>,
 }
@@ -21,7 +23,7 @@ fn origin(scheme: &str, host: &str, port: Option<u16>) -> String {
 
 impl Address {
     pub fn new(port: u16, lan: bool, public_url: Option<&str>) -> Result<Self> {
-        Ok(Self { port, lan, public: public_url.map(public_origin).transpose()? })
+        Ok(Self { port, lan: lan.into(), public: public_url.map(public_origin).transpose()? })
     }
 
     fn at(&self, host: impl ToString) -> String {
@@ -29,7 +31,11 @@ impl Address {
     }
 
     fn on_lan(&self) -> Vec<OwnAddress> {
-        if self.lan { own_addresses() } else { vec![] }
+        if self.lan.load(Ordering::Relaxed) { own_addresses() } else { vec![] }
+    }
+
+    pub fn is_behind_proxy(&self) -> bool {
+        self.public.is_some()
     }
 
     /// Where the game master opens it.
@@ -42,7 +48,7 @@ impl Address {
         let on_lan = self.on_lan();
         let mut all = self.public.iter().cloned().chain(on_lan.iter().map(|own| self.at(own.ip)));
         let reach = match (&self.public, on_lan.first()) {
-            (None, _) if !self.lan => Reach::ThisComputer,
+            (None, _) if !self.lan.load(Ordering::Relaxed) => Reach::ThisComputer,
             (None, None) => Reach::NoNetwork,
             (None, Some(first)) if first.is_doubtful => Reach::Doubtful,
             _ => Reach::Players,

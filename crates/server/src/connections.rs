@@ -11,10 +11,12 @@ use axum::body::Body;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
+use rollbook_engine::Result;
 use socket2::{SockRef, TcpKeepalive};
-use tokio::net::{TcpListener, TcpStream};
+use tokio::net::TcpStream;
 use tokio::task::JoinHandle;
 
+use crate::door::Door;
 use crate::routes;
 use crate::server::Server;
 
@@ -67,10 +69,12 @@ async fn talk(stream: TcpStream, connection: Arc<Connection>, server: Arc<Server
 }
 
 /// When there is no more room, the oldest connection that is not being answered makes way.
-pub async fn accept_all(listener: TcpListener, server: Arc<Server>, room: usize) {
+pub async fn accept_all(mut door: Door, server: Arc<Server>, room: usize) -> Result<()> {
     let mut open = BTreeMap::<u64, (Arc<Connection>, JoinHandle<()>)>::new();
     for number in 0.. {
-        let Ok((stream, peer)) = listener.accept().await else {
+        let Some((same, accepted)) = door.next().await? else { break };
+        door = same;
+        let Ok((stream, peer)) = accepted else {
             tokio::time::sleep(Duration::from_millis(20)).await;
             continue;
         };
@@ -86,4 +90,7 @@ pub async fn accept_all(listener: TcpListener, server: Arc<Server>, room: usize)
         let connection = Arc::new(Connection { peer, holds: AtomicUsize::new(0) });
         open.insert(number, (connection.clone(), tokio::spawn(talk(stream, connection, server.clone()))));
     }
+    // Answers that are on their way get there, the one to the order to stop among them.
+    tokio::time::sleep(Duration::from_millis(300)).await;
+    Ok(())
 }

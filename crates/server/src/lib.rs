@@ -2,6 +2,7 @@
 
 mod address;
 mod connections;
+mod door;
 mod guard;
 mod listener;
 mod network;
@@ -9,32 +10,37 @@ mod news;
 mod routes;
 mod server;
 
-use std::net::Ipv4Addr;
 use std::sync::Arc;
 
 use rollbook_app::{App, Seat};
-use rollbook_engine::{Error, ErrorKind, Result, limits};
+use rollbook_engine::{ErrorKind, Result, limits};
 
 pub use rollbook_pages::SharedAddress;
 
 use self::address::Address;
+use self::door::{Door, failed};
+pub use self::routes::TICKETS;
 use self::server::Server;
 
 pub const USUAL_PORT: u16 = 7654;
 
 pub struct Options {
-    /// 0 picks a free one.
-    pub port: u16,
+    /// It takes the first that is free. 0 stands for any.
+    pub ports: Vec<u16>,
     /// Opens the table to the room's network.
     pub lan: bool,
     /// The address that a TLS proxy serves the table at.
     pub public_url: Option<String>,
     /// Revokes every link first.
     pub new_links: bool,
+    /// It starts even if the campaign cannot be opened, so that the Campaigns page can offer its backups.
+    pub despite_damage: bool,
 }
 
 /// The links to announce, once the table is listening.
 pub struct Links {
+    /// The table's, on this computer or behind its proxy.
+    pub address: String,
     pub game_master: String,
     pub invitation: String,
     /// Who can open the invitation.
@@ -49,19 +55,20 @@ pub fn serve(
     announce: impl FnOnce(Links) -> Result<()>,
     note: fn(&str),
 ) -> Result<()> {
-    Address::new(options.port, options.lan, options.public_url.as_deref())?;
-    app.open_table()?;
-    let failed =
-        |cause: std::io::Error| Error::new(ErrorKind::System, format!("the table could not be served: {cause}"));
+    Address::new(0, options.lan, options.public_url.as_deref())?;
+    match app.open_table() {
+        Err(fault) if options.despite_damage && fault.kind() == ErrorKind::BadInput && fault.mends().is_empty() => {
+            note(fault.cause());
+        }
+        opened => opened?,
+    }
     let mut runtime = tokio::runtime::Builder::new_multi_thread();
     let runtime =
         runtime.enable_all().max_blocking_threads(16).thread_stack_size(limits::STACK_BYTES).build().map_err(failed)?;
-    runtime.block_on(async {
-        let host = if options.lan { Ipv4Addr::UNSPECIFIED } else { Ipv4Addr::LOCALHOST };
-        let bound = tokio::net::TcpListener::bind((host, options.port)).await;
-        let listener = bound.map_err(|cause| failed(cause).with_hint("choose another port with `--port N`"))?;
-        let address =
-            Address::new(listener.local_addr().map_err(failed)?.port(), options.lan, options.public_url.as_deref())?;
+    let served = runtime.block_on(async {
+        let (orders, heard) = tokio::sync::mpsc::channel(1);
+        let door = Door::open(options.lan, &options.ports, heard).await?;
+        let address = Address::new(door.port()?, options.lan, options.public_url.as_deref())?;
         if options.new_links {
             app.revoke_every_link()?;
         }
@@ -70,10 +77,12 @@ pub fn serve(
         let link = |base: &str, seat| app.token_of(seat).map(|token| format!("{base}/t/{}", token.unwrap_or_default()));
         let (game_master, invitation) =
             (link(&address.own(), Seat::GameMaster)?, link(&shared.best, Seat::Invitation)?);
-        announce(Links { game_master, invitation, shared })?;
-        let server = Arc::new(Server::new(app, address, room));
+        announce(Links { address: address.own(), game_master, invitation, shared })?;
+        let server = Arc::new(Server::new(app, address, orders, room));
         tokio::spawn(news::watch_the_file(server.clone(), note));
-        connections::accept_all(listener, server, room).await;
-        Ok(())
-    })
+        connections::accept_all(door, server, room).await
+    });
+    // Long odds are not waited for.
+    runtime.shutdown_timeout(std::time::Duration::from_secs(2));
+    served
 }

@@ -7,7 +7,7 @@ use axum::body::{Body, HttpBody};
 use axum::extract::Request;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, Method, StatusCode, header};
-use axum::response::{IntoResponse, Response};
+use axum::response::{IntoResponse, Redirect, Response};
 use rollbook_app::{Call, FileFormat, Output, Seat};
 use rollbook_engine::ErrorKind;
 use rollbook_pages::{self as pages, Failure, HttpRequest, Query};
@@ -20,6 +20,8 @@ use crate::connections::{Connection, Hold, PATIENCE};
 use crate::server::{Client, Server, blocking};
 use crate::{guard, listener};
 
+/// What comes before a ticket in an address.
+pub const TICKETS: &str = "/enter/";
 const BODY_BYTES: u64 = 64 << 10;
 
 /// A request's token and what it asks for. Pages send theirs in a header, which proxies keep out of their logs.
@@ -75,6 +77,9 @@ async fn respond(
     let query = Query::parse(head.uri.query().unwrap_or_default());
     let method = if head.method == Method::HEAD { Method::GET } else { head.method.clone() };
     let (most, _uploading) = match (&method, path, client.seat) {
+        (&Method::GET, _, Seat::Visitor) if let Some(ticket) = path.strip_prefix(TICKETS) => {
+            return enter(&client, ticket);
+        }
         (_, _, Seat::Visitor) => (BODY_BYTES, None),
         (&Method::GET, "/api/events", _) => {
             return listener::events(client, &query, &head.headers, connection.hold()).await;
@@ -96,6 +101,12 @@ async fn respond(
         response
     });
     Ok(to_http(response.await?, None))
+}
+
+fn enter(client: &Client, ticket: &str) -> Result<Response, Failure> {
+    let expired = || Failure::forbidden("this address has expired; start rollbook again, and it opens a new one");
+    let token = client.server.app.redeem(ticket)?.ok_or_else(expired)?;
+    Ok(Redirect::to(&format!("/t/{token}")).into_response())
 }
 
 /// With a stream, that is the body.

@@ -1,13 +1,15 @@
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use parking_lot::Mutex;
 use rollbook_app::reply::Latest;
 use rollbook_app::{App, Call, Reply, Request, Seat};
 use rollbook_engine::ErrorKind;
-use rollbook_pages::{Backend, Failure, SharedAddress};
-use tokio::sync::{Semaphore, broadcast};
+use rollbook_pages::{Backend, Failure, Host, Steering};
+use tokio::sync::{Semaphore, broadcast, mpsc, oneshot};
 
 use crate::address::Address;
+use crate::door::Order;
 use crate::guard::{Rates, busy};
 use crate::news::News;
 
@@ -20,6 +22,7 @@ const GUESTS_WAITING: usize = 8;
 pub struct Server {
     pub app: Arc<App>,
     pub address: Address,
+    orders: mpsc::Sender<Order>,
     pub rates: Rates,
     pub news: broadcast::Sender<Arc<News>>,
     /// How far listeners have been told.
@@ -32,11 +35,12 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn new(app: Arc<App>, address: Address, connections: usize) -> Self {
+    pub fn new(app: Arc<App>, address: Address, orders: mpsc::Sender<Order>, connections: usize) -> Self {
         Self {
             heard: Mutex::new(app.get(Seat::GameMaster, Request::Latest).unwrap_or_default()),
             app,
             address,
+            orders,
             rates: Rates::default(),
             news: broadcast::Sender::new(BACKLOG),
             // Streams must leave room for requests.
@@ -77,8 +81,22 @@ impl Backend for Client {
         Ok(reply)
     }
 
-    fn address(&self) -> SharedAddress {
-        self.server.address.shared()
+    fn host(&self) -> Host {
+        let address = &self.server.address;
+        Host::Program { address: address.shared(), is_stoppable: !address.is_behind_proxy() }
+    }
+
+    fn steer(&self, steering: Steering) -> Result<(), Failure> {
+        let Server { address, orders, .. } = &*self.server;
+        if address.is_behind_proxy() {
+            return Err(Failure::forbidden("a table behind a proxy is opened and stopped where it runs"));
+        }
+        let (done, outcome) = oneshot::channel();
+        // If either fails, the table is stopping already.
+        let _ = orders.blocking_send((steering, done));
+        outcome.blocking_recv().unwrap_or(Ok(()))?;
+        address.lan.fetch_or(steering == Steering::LetPhonesJoin, Ordering::Relaxed);
+        Ok(())
     }
 }
 

@@ -1,15 +1,17 @@
-//! A whole campaign as JSON: its journal, from which all else follows.
+//! A whole campaign as JSON, or from a copy of its file: its journal, from which all else follows.
 
 use rollbook_campaign::stored::{Changed, CheckRecord, Entry, EntryKind, Held};
 use rollbook_campaign::{Campaign, CampaignBooks, Ledger, LogRange, Logged, damaged};
 use rollbook_engine::wording::{counted, quoted};
 use rollbook_engine::{Error, ErrorKind, Result, refuse};
+use rusqlite::MAIN_DB;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::file::{FORMAT, too_new};
+use crate::file::{FORMAT, connect_to_memory, pragma, refuse_unless_campaign, sql, too_new};
 use crate::format_1::Converter;
 use crate::ledger::{Sqlite, json};
+use crate::upgrade::read_only_copy;
 
 const MARK: &str = "campaign";
 
@@ -45,13 +47,6 @@ pub fn archive(
 /// Replays an export into a campaign that holds no more than a first entry. It adds no entry of its own.
 pub fn restore(name: &str, bytes: &[u8], file: &Sqlite) -> Result<Logged> {
     let name = quoted(name);
-    if file.last_entry()? > 1 {
-        refuse!(
-            BadInput,
-            "{name} would be a whole campaign, and this one has begun";
-            "import it into a new file, with `--campaign FILE`"
-        );
-    }
     let text = encoding_rs::UTF_8.decode(bytes).0;
     let foreign = |why: String| {
         Error::new(ErrorKind::BadInput, format!("{name} is cut off, or is no export of a campaign: {why}"))
@@ -65,21 +60,58 @@ pub fn restore(name: &str, bytes: &[u8], file: &Sqlite) -> Result<Logged> {
     if archive.rollbook != MARK || archive.format < 1 || entries.is_empty() || count != Some(entries.len()) {
         return Err(foreign("it lacks its mark, or some of its entries".to_owned()));
     }
-    file.clear()?;
-    let harmed = |place: String, fault: Error| match fault.kind() {
+    let mut converter = Converter::default();
+    let entries = entries.into_iter().map(|text| match archive.format {
+        1 => converter.entry(text.get(), file),
+        _ => serde_json::from_str(text.get()).map_err(|cause| Error::new(ErrorKind::BadInput, cause.to_string())),
+    });
+    replay_all(&name, entries, file)
+}
+
+/// The same, from the bytes of a campaign's file. Only its journal is trusted, and that is checked as it is replayed.
+pub fn restore_file(name: &str, bytes: &[u8], file: &Sqlite) -> Result<Logged> {
+    let (name, mut source) = (quoted(name), connect_to_memory()?);
+    refuse_unless_campaign(bytes, &name).map_err(|fault| Error::new(fault.kind(), fault.cause()))?;
+    source.deserialize_read_exact(MAIN_DB, bytes, bytes.len(), true).map_err(sql)?;
+    let unreadable = |fault: Error| harmed(&name, "", Error::new(ErrorKind::BadInput, fault.cause()));
+    // A view could go on for ever.
+    let views =
+        Sqlite(&source).number("SELECT count(*) FROM sqlite_schema WHERE type = 'view'", []).map_err(unreadable)?;
+    if views != Some(0) || pragma(&source, "page_count")? * pragma(&source, "page_size")? > bytes.len() as i64 {
+        refuse!(BadInput, "{name} is cut off, or has been changed by another program; go back to a whole copy of it");
+    }
+    let source = match pragma(&source, "user_version")? {
+        FORMAT => source,
+        1 => read_only_copy(&mut source).map_err(unreadable)?,
+        format => return Err(too_new(&name, format)),
+    };
+    let source = Sqlite(&source);
+    let entry = |id| source.entry(id).map_err(|fault| damaged(fault.cause()))?.ok_or_else(|| damaged("it is missing"));
+    replay_all(&name, (1..=source.last_entry().map_err(unreadable)?).map(entry), file)
+}
+
+fn harmed(name: &str, place: &str, fault: Error) -> Error {
+    match fault.kind() {
         ErrorKind::System => fault,
         _ => Error::new(ErrorKind::BadInput, format!("{name} is damaged{place}: {}", fault.cause()))
             .with_hint("nothing was imported"),
-    };
-    let mut converter = Converter::default();
-    for (id, text) in (1..).zip(entries) {
-        let entry = match archive.format {
-            1 => converter.entry(text.get(), file),
-            _ => serde_json::from_str(text.get()).map_err(|cause| Error::new(ErrorKind::BadInput, cause.to_string())),
-        };
-        entry.and_then(|entry| replay(id, &entry, file)).map_err(|fault| harmed(format!(" at entry {id}"), fault))?;
     }
-    summary(&name, file).map_err(|fault| harmed(String::new(), fault))
+}
+
+fn replay_all(name: &str, entries: impl Iterator<Item = Result<Entry>>, file: &Sqlite) -> Result<Logged> {
+    if file.last_entry()? > 1 {
+        refuse!(
+            BadInput,
+            "{name} would be a whole campaign, and this one has begun";
+            "import it into a new file, with `--campaign FILE`"
+        );
+    }
+    file.clear()?;
+    for (id, entry) in (1..).zip(entries) {
+        let replayed = entry.and_then(|entry| replay(id, &entry, file));
+        replayed.map_err(|fault| harmed(name, &format!(" at entry {id}"), fault))?;
+    }
+    summary(name, file).map_err(|fault| harmed(name, "", fault))
 }
 
 fn replay(id: u64, entry: &Entry, ledger: &dyn Ledger) -> Result<()> {

@@ -1,7 +1,5 @@
 //! Dated copies of a campaign, in a folder beside it.
 
-use std::fs::File;
-use std::io::Seek;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
 
@@ -10,9 +8,9 @@ use rollbook_engine::{Result, refuse};
 use rusqlite::backup::StepResult;
 use serde::Serialize;
 
-use crate::file::{Store, draft_beside, failed, folder_of, sql, sync_name, with_synced_commits};
+use crate::disk::{self, Disturbance, with_ending};
+use crate::file::{Store, sql, with_synced_commits};
 use crate::ledger::Sqlite;
-use crate::watch::Disturbance;
 
 const FOLDER: &str = "rollbook-backups";
 /// While a campaign is played, it gets a backup this often, in seconds.
@@ -55,29 +53,17 @@ fn folder_for(campaign: &Path) -> PathBuf {
     campaign.with_file_name(FOLDER).join(campaign.file_name().unwrap_or_default())
 }
 
-fn names_in(folder: &Path) -> impl Iterator<Item = String> + use<> {
-    folder.read_dir().into_iter().flatten().flatten().filter_map(|file| file.file_name().into_string().ok())
-}
-
 /// The newest comes first.
 pub fn backups_of(campaign: &Path) -> Vec<Backup> {
-    let mut backups: Vec<_> = names_in(&folder_for(campaign)).filter_map(|name| Backup::named(&name)).collect();
+    let mut backups: Vec<_> =
+        disk::files_in(&folder_for(campaign)).iter().filter_map(|name| Backup::named(name)).collect();
     backups.sort_by_key(|backup| std::cmp::Reverse((backup.time, backup.entry)));
     backups
 }
 
 /// The names of the campaigns that have backups beside this one, even if they are gone themselves.
 pub fn backed_up_files(campaign: &Path) -> impl Iterator<Item = String> {
-    names_in(&campaign.with_file_name(FOLDER))
-}
-
-/// The copy appears only once it is whole, and replaces nothing.
-pub(crate) fn copy_whole(mut source: &File, copy: &Path) -> Result<()> {
-    let mut draft = draft_beside(copy)?;
-    let copied = source.rewind().and_then(|()| std::io::copy(&mut source, draft.as_file_mut()));
-    copied.and_then(|_| draft.as_file().sync_all()).map_err(|cause| failed(copy, cause))?;
-    draft.persist_noclobber(copy).map_err(|cause| failed(copy, cause.error))?;
-    sync_name(copy)
+    disk::folders_in(&campaign.with_file_name(FOLDER)).into_iter()
 }
 
 fn thin_out(campaign: &Path, spared: Option<&Backup>) {
@@ -86,24 +72,19 @@ fn thin_out(campaign: &Path, spared: Option<&Backup>) {
         let is_last_of_day = !days.contains(&(backup.time / DAY));
         days.extend(is_last_of_day.then_some(backup.time / DAY));
         if place >= NEWEST_KEPT && !(is_last_of_day && days.len() <= DAYS_KEPT) && spared != Some(backup) {
-            // One that cannot be deleted only takes room.
-            let _ = std::fs::remove_file(backup.path(campaign));
+            disk::discard(&backup.path(campaign));
         }
     }
 }
 
 /// Brings back a campaign that is gone or cannot be opened. What is left of it is kept as `NAME.damaged`.
 pub fn restore_closed(campaign: &Path, backup: &Backup) -> Result<()> {
-    let source = File::open(backup.path(campaign)).map_err(|cause| failed(&backup.path(campaign), cause))?;
-    let with_ending = |ending: &str| PathBuf::from([campaign.as_os_str(), ending.as_ref()].join("".as_ref()));
-    let mut endings = [".damaged".to_owned()].into_iter().chain((2..).map(|number| format!(".damaged-{number}")));
-    let aside = endings.find(|ending| !with_ending(ending).exists()).unwrap_or_default();
+    let aside = disk::free_name(campaign, "damaged");
     // A journal that stayed behind would be played into the copy.
-    for part in ["", "-journal"].into_iter().filter(|part| with_ending(part).exists()) {
-        std::fs::rename(with_ending(part), with_ending(&format!("{aside}{part}")))
-            .map_err(|cause| failed(campaign, cause))?;
+    for part in ["-journal", ""].into_iter().filter(|part| disk::exists(&with_ending(campaign, part))) {
+        disk::rename(&with_ending(campaign, part), &with_ending(&aside, part))?;
     }
-    copy_whole(&source, campaign)
+    disk::copy_closed(&backup.path(campaign), campaign)
 }
 
 impl Store {
@@ -114,36 +95,34 @@ impl Store {
 
     fn back_up_sparing(&mut self, now: u64, spared: Option<&Backup>) -> Result<Option<Backup>> {
         let is_moved = self.disturbance() == Some(Disturbance::Moved);
-        let (entry, Some(file)) = (self.mark().entry, &mut self.file) else { return Ok(None) };
+        let (entry, Some(file)) = (self.mark().entry, &self.file) else { return Ok(None) };
         // The lock keeps writers out. A file that has been moved has none, and SQLite would take the journal of
         // whatever has its name now for its own.
         let lock = (!is_moved).then(|| self.connection.transaction()).transpose().map_err(sql)?;
         let entry = lock.as_ref().map_or(Ok(entry), |lock| Sqlite(lock).last_entry())?;
-        let (newest, folder) = (backups_of(&file.path).into_iter().next(), folder_for(&file.path));
-        let written = file.handle.metadata().and_then(|own| own.modified()).ok();
-        let copied = |newest: &Backup| newest.path(&file.path).metadata().and_then(|own| own.modified()).ok();
-        file.backed_up = Some(now);
-        if newest.as_ref().is_some_and(|newest| newest.entry == entry && written <= copied(newest)) {
+        let newest = backups_of(&file.path).into_iter().next();
+        let is_outdated = |newest: &Backup| file.has_changed_since(&newest.path(&file.path));
+        self.backed_up = Some(now);
+        if newest.as_ref().is_some_and(|newest| newest.entry == entry && !is_outdated(newest)) {
             return Ok(newest);
         }
         // It must be the newest, even if the computer's clock has been set back.
         let backup = Backup::new(newest.map_or(now, |newest| now.max(newest.time + 1)), entry);
-        std::fs::create_dir_all(&folder).map_err(|cause| failed(folder_of(&folder), cause))?;
         let copy = backup.path(&file.path);
         // Another program may have made the very same one meanwhile.
-        copy_whole(&file.handle, &copy).or_else(|fault| if copy.exists() { Ok(()) } else { Err(fault) })?;
+        file.copy_to(&copy).or_else(|fault| if disk::exists(&copy) { Ok(()) } else { Err(fault) })?;
         thin_out(&file.path, spared);
         Ok(Some(backup))
     }
 
     /// Keeps a copy if the campaign has had none for an hour, and is at least that old.
     pub fn back_up_if_due(&mut self, now: u64) -> Result<()> {
-        let Some(file) = &mut self.file else { return Ok(()) };
-        let last = match file.backed_up.or_else(|| backups_of(&file.path).first().map(|newest| newest.time)) {
+        let Some(file) = &self.file else { return Ok(()) };
+        let last = match self.backed_up.or_else(|| backups_of(&file.path).first().map(|newest| newest.time)) {
             Some(time) => time,
             None => Sqlite(&self.connection).entry(1)?.map_or(now, |first| first.time),
         };
-        file.backed_up = Some(last);
+        self.backed_up = Some(last);
         if now.abs_diff(last) >= INTERVAL { self.back_up(now).map(drop) } else { Ok(()) }
     }
 

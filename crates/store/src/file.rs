@@ -1,18 +1,16 @@
 use std::fmt::Display;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use rollbook_campaign::{Campaign, CampaignBooks};
 use rollbook_engine::{Error, ErrorKind, Library, Result, refuse};
-use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
-use tempfile::NamedTempFile;
+use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags, TransactionBehavior};
 
+use crate::disk::{self, Disturbance, OpenFile};
 use crate::ledger::Sqlite;
+use crate::mark::Mark;
 use crate::upgrade::upgrade;
-use crate::watch::{Disturbance, Mark, OpenFile};
 
 /// A file's `user_version`.
 pub const FORMAT: i64 = 2;
@@ -20,11 +18,18 @@ const APPLICATION_ID: [u8; 4] = *b"Roll";
 /// How long to wait for another program that is writing.
 const PATIENCE: Duration = Duration::from_secs(30);
 
+const NO_ROOM: &str = match cfg!(target_family = "wasm") {
+    true => "cannot grow, as this browser's storage is full",
+    false => "cannot grow, as the disk is full",
+};
+
 /// An open campaign.
 pub struct Store {
     pub(crate) connection: Connection,
     /// None for a campaign in memory.
     pub(crate) file: Option<OpenFile>,
+    /// When its newest backup was made, once that has been looked up.
+    pub(crate) backed_up: Option<u64>,
     /// How far its history had got when this program last opened or wrote it.
     mark: Mark,
     /// Where the file was copied before it was upgraded, if opening it did that.
@@ -46,9 +51,7 @@ pub(crate) fn sql(cause: rusqlite::Error) -> Error {
         Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => {
             (ErrorKind::BadInput, "is cut off or damaged", "go back to a copy of it")
         }
-        Some(ErrorCode::DiskFull) => {
-            (ErrorKind::System, "cannot grow, as the disk is full", "nothing was recorded; make room and try again")
-        }
+        Some(ErrorCode::DiskFull) => (ErrorKind::System, NO_ROOM, "nothing was recorded; make room and try again"),
         Some(ErrorCode::DatabaseBusy) => {
             (ErrorKind::System, "is held by another program", "nothing was recorded; try again")
         }
@@ -57,38 +60,15 @@ pub(crate) fn sql(cause: rusqlite::Error) -> Error {
     Error::new(kind, format!("the campaign's file {what} ({cause})")).with_hint(hint)
 }
 
+#[cfg(not(target_family = "wasm"))]
 pub(crate) fn failed(path: &Path, cause: impl Display) -> Error {
     Error::new(ErrorKind::System, format!("{}: {cause}", path.display()))
 }
 
-pub fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// A file that only its owner may read, and that is deleted unless it is given a name.
-pub(crate) fn draft_beside(path: &Path) -> Result<NamedTempFile> {
-    let folder = folder_of(path);
-    tempfile::Builder::new().prefix(".rollbook-").tempfile_in(folder).map_err(|cause| failed(folder, cause.kind()))
-}
-
-/// Makes a file's new name outlast a power cut.
-pub fn sync_name(path: &Path) -> Result<()> {
-    // Windows cannot sync a folder, but there a file's own sync takes its name along.
-    let synced = if cfg!(unix) { folder_of(path) } else { path };
-    File::options()
-        .read(true)
-        .write(!cfg!(unix))
-        .open(synced)
-        .and_then(|own| own.sync_all())
-        .map_err(|cause| failed(synced, cause))
-}
-
 /// A rollback journal, and not a write-ahead log, so that every commit is in the one file.
 pub(crate) fn connect(path: &Path) -> Result<Connection> {
-    // A whole path, so that SQLite does not read `:memory:` or `file:` in its own way.
-    let path = std::path::absolute(path).map_err(|cause| failed(path, cause))?;
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-    configured(Connection::open_with_flags(path, flags).map_err(sql)?)
+    configured(Connection::open_with_flags(disk::for_sqlite(path)?, flags).map_err(sql)?)
 }
 
 /// Commits by emptying the journal, which SQLite syncs in full on every system. Its usual commit deletes the journal,
@@ -146,20 +126,23 @@ fn unconfirmed(cause: rusqlite::Error, connection: &Connection, before: &Mark, w
     Error::new(ErrorKind::System, what).with_hint(hint)
 }
 
-/// Looks at the header before SQLite does, since SQLite may write to a foreign database just by opening it.
-fn campaign_file(path: &Path) -> Result<File> {
-    let mut header = Vec::new();
-    let file = File::open(path).and_then(|file| (&file).take(100).read_to_end(&mut header).map(|_| file));
-    let (file, path) = (file.map_err(|cause| failed(path, cause))?, path.display());
+pub(crate) fn refuse_unless_campaign(header: &[u8], name: impl Display) -> Result<()> {
     if !header.starts_with(b"SQLite format 3\0") || header.get(68..72) != Some(&APPLICATION_ID) {
-        refuse!(BadInput, "{path} is not a rollbook campaign, or is cut off"; "name another file with `--campaign FILE`");
+        refuse!(BadInput, "{name} is not a rollbook campaign, or is cut off"; "name another file with `--campaign FILE`");
     }
-    Ok(file)
+    Ok(())
 }
 
 impl Store {
     fn on(connection: Connection, file: Option<OpenFile>) -> Result<Self> {
-        Ok(Self { mark: Mark::of(&Sqlite(&connection))?, connection, file, old_copy: None, books: None })
+        Ok(Self {
+            mark: Mark::of(&Sqlite(&connection))?,
+            connection,
+            file,
+            backed_up: None,
+            old_copy: None,
+            books: None,
+        })
     }
 
     /// A campaign that lasts only as long as this store.
@@ -175,15 +158,14 @@ impl Store {
             Error::new(ErrorKind::BadInput, format!("{} is already there", path.display()))
                 .with_typed_hint("name another file with `--campaign FILE`")
         };
-        if path.symlink_metadata().is_ok() {
+        if disk::is_taken(path) {
             return Err(taken());
         }
-        let draft = draft_beside(path)?.into_temp_path();
-        let filled = fill_new(&mut connect(&draft)?, fill)?;
-        draft
-            .persist_noclobber(path)
-            .map_err(|cause| if path.exists() { taken() } else { failed(path, cause.error) })?;
-        sync_name(path).map(|()| filled)
+        // Another program may take the name meanwhile.
+        let fill = |draft: &mut Connection| {
+            fill_new(draft, fill).and_then(|filled| if disk::is_taken(path) { Err(taken()) } else { Ok(filled) })
+        };
+        disk::create(path, fill)
     }
 
     /// Closing any handle to a file drops the locks that the program holds on it. So call this only while the
@@ -198,18 +180,18 @@ impl Store {
     }
 
     fn open_and_upgrade(path: &Path, upgrades: bool) -> Result<Self> {
-        let (file, mut connection) = (OpenFile::new(path, campaign_file(path)?)?, connect(path)?);
+        let (file, mut connection) = (OpenFile::of_campaign(path)?, connect(path)?);
         let transaction = connection.transaction().map_err(sql)?;
         let format = pragma(&transaction, "user_version")?;
         let bytes = pragma(&transaction, "page_count")? * pragma(&transaction, "page_size")?;
         // SQLite notices a missing page, but reads the missing end of its last page as zeros.
-        if (file.handle.metadata().map_err(|cause| failed(path, cause))?.len() as i64) < bytes {
+        if file.is_shorter_than(bytes as u64)? {
             refuse!(BadInput, "{} is cut off; go back to a whole copy of it", path.display());
         }
         drop(transaction);
         let (connection, old_copy) = match format {
             FORMAT => (connection, None),
-            1 if upgrades => upgrade(connection, &file.handle, path)?,
+            1 if upgrades => upgrade(connection, &file)?,
             1 => refuse!(BadInput, "{} has yet to be upgraded", path.display()),
             _ => return Err(too_new(&path.display().to_string(), format)),
         };
@@ -247,6 +229,14 @@ impl Store {
         });
         self.file.iter_mut().for_each(OpenFile::note_own_write);
         done
+    }
+
+    /// The bytes of its file as of one moment, less all that could hold a link's secret.
+    pub fn image(&mut self) -> Result<Vec<u8>> {
+        let (whole, mut copy) = (self.connection.serialize(MAIN_DB).map_err(sql)?, connect_to_memory()?);
+        copy.deserialize_read_exact(MAIN_DB, &*whole, whole.len(), false).map_err(sql)?;
+        copy.execute_batch("DELETE FROM receipts; DELETE FROM old_links; VACUUM").map_err(sql)?;
+        Ok(copy.serialize(MAIN_DB).map_err(sql)?.to_vec())
     }
 
     pub fn mark(&self) -> &Mark {

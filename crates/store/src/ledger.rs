@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 use crate::file::sql;
 
 /// Higher levels make an entry hardly any smaller, and a large import slower.
-const COMPRESSION: Compression = Compression::new(3);
+const COMPRESSION: Compression = Compression::new(5);
 
 /// A campaign's file, within one transaction.
 pub struct Sqlite<'a>(pub(crate) &'a Connection);
@@ -105,7 +105,7 @@ impl Sqlite<'_> {
     fn entries(&self, query: &str, params: impl Params) -> Result<Vec<Entry>> {
         self.rows(query, params, |row| {
             let body = row.get_ref(0).map_err(sql)?.as_blob().map_err(damaged)?;
-            serde_json::from_slice(&all_of(ZlibDecoder::new(body))?).map_err(damaged)
+            parsed(str::from_utf8(&all_of(ZlibDecoder::new(body))?).map_err(damaged)?)
         })
     }
 

@@ -3,13 +3,13 @@
 //! A campaign's file can be replaced by an older copy, so a link that was revoked there would come back.
 
 use std::collections::HashMap;
-use std::fs::{DirBuilder, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use rollbook_engine::{Error, ErrorKind, Result};
 use rusqlite::{Connection, TransactionBehavior, params};
 
-use crate::file::{connect, connect_to_memory, failed, folder_of, pragma, sql, sync_name, with_synced_commits};
+use crate::disk::{self, Claim, folder_of};
+use crate::file::{connect, connect_to_memory, pragma, sql, with_synced_commits};
 use crate::ledger::{Sqlite, json, parsed};
 use crate::seats::Seat;
 
@@ -33,51 +33,14 @@ pub struct Served {
     pub stamp: u64,
 }
 
-/// Keeps other tables from serving a campaign. It ends with the program, however that ends.
-pub struct Claim {
-    _lock: File,
-    address: PathBuf,
-}
-
-/// The campaign's own path, whichever way it was reached.
-fn real(campaign: &Path) -> PathBuf {
-    campaign.canonicalize().unwrap_or_else(|_| campaign.to_owned())
-}
-
-/// The folder that only its owner may open.
-fn own_folder(campaign: &Path) -> Result<PathBuf> {
-    let (folder, mut builder) = (folder_of(&real(campaign)).join(FOLDER), DirBuilder::new());
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    match builder.create(&folder) {
-        Ok(()) if cfg!(unix) => sync_name(&folder).map(|()| folder),
-        Ok(()) => Ok(folder),
-        Err(_) if folder.is_dir() => Ok(folder),
-        Err(cause) => Err(failed(&folder, cause)),
-    }
-}
-
-fn touch(path: &Path) -> Result<File> {
-    File::options().create(true).truncate(false).write(true).open(path).map_err(|cause| failed(path, cause))
+fn own_folder(campaign: &Path) -> PathBuf {
+    folder_of(&disk::real(campaign)).join(FOLDER)
 }
 
 impl Claim {
     /// If another table has the campaign, this gives that table's address.
     pub fn on(campaign: &Path) -> Result<Result<Self, String>> {
-        let name = real(campaign).file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let [lock, address] = ["lock", "address"].map(|ending| format!("{name}.{ending}"));
-        let folder = own_folder(campaign)?;
-        let (lock, address) = (touch(&folder.join(lock))?, folder.join(address));
-        match lock.try_lock() {
-            Ok(()) => Ok(Ok(Self { _lock: lock, address })),
-            Err(TryLockError::WouldBlock) => Ok(Err(std::fs::read_to_string(address).unwrap_or_default())),
-            Err(TryLockError::Error(cause)) => Err(failed(&folder, cause)),
-        }
-    }
-
-    /// Leaves the table's address for whoever is refused the campaign.
-    pub fn sign(&self, address: &str) -> Result<()> {
-        std::fs::write(&self.address, address).map_err(|cause| failed(&self.address, cause))
+        Self::named(&own_folder(campaign).join(disk::real(campaign).file_name().unwrap_or_default()))
     }
 }
 
@@ -87,9 +50,9 @@ impl TableFile {
         let mut file = Self(match campaign {
             None => connect_to_memory()?,
             Some(campaign) => {
-                let path = own_folder(campaign)?.join(FILE);
-                if !path.exists() {
-                    touch(&path).and_then(|_| sync_name(&path))?;
+                let path = own_folder(campaign).join(FILE);
+                if !disk::exists(&path) {
+                    disk::create_private(&path)?;
                 }
                 connect(&path).map_err(unusable)?
             }
@@ -101,9 +64,8 @@ impl TableFile {
 
     /// The same, if the folder has ever been served.
     pub fn existing(campaign: &Path) -> Result<Option<Self>> {
-        let path = folder_of(&real(campaign)).join(FOLDER).join(FILE);
-        let is_filled = path.metadata().is_ok_and(|file| file.len() > 0);
-        is_filled.then(|| connect(&path).map(Self).map_err(unusable)).transpose()
+        let path = own_folder(campaign).join(FILE);
+        disk::is_filled(&path).then(|| connect(&path).map(Self).map_err(unusable)).transpose()
     }
 
     pub fn read<T>(&self, campaign: Served, look: impl FnOnce(&Links) -> Result<T>) -> Result<T> {
@@ -127,8 +89,12 @@ impl TableFile {
             let query = "SELECT id, file, stamp FROM campaigns WHERE identity = ? ORDER BY file != ?";
             let known: Vec<(i64, String, i64)> =
                 file.rows(query, [identity, &name], |row| row.try_into().map_err(sql))?;
-            let known = known.into_iter().find(|own| own.1 == name || !path.with_file_name(&own.1).exists());
+            let known = known.into_iter().find(|own| own.1 == name || !disk::exists(&path.with_file_name(&own.1)));
             let stamp = known.as_ref().filter(|_| !is_replaced).map_or(fresh as i64, |own| own.2);
+            // Nothing is written that is there already, so that a table starts on a full disk.
+            if let Some((id, ..)) = known.as_ref().filter(|own| own.1 == name && own.2 == stamp) {
+                return Ok(Served { id: *id, stamp: stamp as u64 });
+            }
             let id = known.map(|own| own.0);
             file.run("REPLACE INTO campaigns VALUES (?, ?, ?, ?)", params![id, name, identity, stamp])?;
             Ok(Served { id: file.0.last_insert_rowid(), stamp: stamp as u64 })
@@ -165,7 +131,10 @@ impl Links<'_> {
 
     /// Those of every campaign.
     pub fn revoke_all(&self) -> Result<()> {
-        self.file.0.execute_batch("UPDATE links SET seat = NULL; REPLACE INTO all_revoked VALUES (1)").map_err(sql)
+        self.file
+            .0
+            .execute_batch("UPDATE links SET seat = NULL; DELETE FROM tickets; REPLACE INTO all_revoked VALUES (1)")
+            .map_err(sql)
     }
 
     /// Takes over a link that was kept in the campaign's file, unless its seat has one.
@@ -216,11 +185,31 @@ impl Links<'_> {
         self.file.rows("SELECT file FROM put_away", [], |row| row.get(0).map_err(sql))
     }
 
+    /// A ticket stands for the game master's link until this time.
+    pub fn issue(&self, ticket: &str, now: u64, until: u64) -> Result<()> {
+        self.file.run("DELETE FROM tickets WHERE until < ?", [now as i64])?;
+        self.file.run("INSERT INTO tickets VALUES (?, ?)", params![ticket, until as i64])
+    }
+
+    pub fn tickets(&self, now: u64) -> Result<Vec<String>> {
+        self.file.rows("SELECT ticket FROM tickets WHERE until >= ?", [now as i64], |row| row.get(0).map_err(sql))
+    }
+
+    /// The game master has a copy of the campaign up to this entry.
+    pub fn note_copy(&self, stamp: u64, entry: u64) -> Result<()> {
+        self.file.run("REPLACE INTO copies VALUES (?, ?)", [stamp as i64, entry as i64])
+    }
+
+    pub fn copied(&self, stamp: u64) -> Result<Option<u64>> {
+        self.file.number("SELECT entry FROM copies WHERE stamp = ?", [stamp as i64])
+    }
+
     pub fn playing(&self, started_on: &str) -> Result<Option<String>> {
         self.file.one("SELECT file FROM playing WHERE started_on = ?", [started_on])
     }
 
     pub fn play(&self, started_on: &str, file: &str) -> Result<()> {
-        self.file.run("REPLACE INTO playing VALUES (?, ?)", [started_on, file])
+        let query = "INSERT INTO playing VALUES (?1, ?2) ON CONFLICT DO UPDATE SET file = ?2 WHERE file != ?2";
+        self.file.run(query, [started_on, file])
     }
 }

@@ -16,3 +16,7 @@ CREATE TABLE IF NOT EXISTS campaigns (
 CREATE TABLE IF NOT EXISTS put_away (file TEXT PRIMARY KEY) STRICT;
 -- It has a row once every link has been revoked at once. No link is taken over from a campaign's file after that.
 CREATE TABLE IF NOT EXISTS all_revoked (once INTEGER PRIMARY KEY) STRICT;
+-- Each stands for the game master's link for a short while, where the link itself would be seen by others.
+CREATE TABLE IF NOT EXISTS tickets (ticket TEXT PRIMARY KEY, until INTEGER NOT NULL) STRICT;
+-- For each campaign's stamp, the last entry of the latest copy that the game master took or brought.
+CREATE TABLE IF NOT EXISTS copies (stamp INTEGER PRIMARY KEY, entry INTEGER NOT NULL) STRICT;

@@ -1,14 +1,13 @@
 //! Bringing a file of format 1 up to date.
 
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use rollbook_campaign::{Ledger, damaged};
 use rollbook_engine::Result;
 use rusqlite::{Connection, MAIN_DB, TransactionBehavior};
 use serde::Deserialize;
 
-use crate::backups::copy_whole;
+use crate::disk::{self, OpenFile};
 use crate::file::{connect_to_memory, make_tables, pragma, sql, with_synced_commits};
 use crate::format_1::Converter;
 use crate::ledger::{Sqlite, parsed};
@@ -18,28 +17,29 @@ use crate::seats::Receipt;
 const OLD_TABLES: [&str; 7] = ["entries", "state", "uses", "mentions", "told", "seats", "taps"];
 
 /// Gives the connection to use from now on, and where the old file was copied if this program upgraded it.
-/// `file` must stay open all the while, since closing it would drop SQLite's locks.
-pub fn upgrade(mut connection: Connection, file: &File, path: &Path) -> Result<(Connection, Option<PathBuf>)> {
+pub(crate) fn upgrade(mut connection: Connection, file: &OpenFile) -> Result<(Connection, Option<PathBuf>)> {
     if connection.is_readonly(MAIN_DB).map_err(sql)? {
         return Ok((read_only_copy(&mut connection)?, None));
     }
-    let copy = with_synced_commits(&mut connection, |connection| upgrade_in_place(connection, file, path))?;
+    let copy = with_synced_commits(&mut connection, |connection| upgrade_in_place(connection, file))?;
     Ok((connection, copy))
 }
 
-fn upgrade_in_place(connection: &mut Connection, file: &File, path: &Path) -> Result<Option<PathBuf>> {
+fn upgrade_in_place(connection: &mut Connection, file: &OpenFile) -> Result<Option<PathBuf>> {
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate).map_err(sql)?;
     // Another program may have had the lock first, and done it all.
     if pragma(&transaction, "user_version")? != 1 {
         return Ok(None);
     }
-    let copy = keep_copy(file, path)?;
+    let copy = disk::free_name(&file.path, "format-1");
+    let hint = "a copy of the campaign must be kept before it is upgraded; make room and try again";
+    file.copy_to(&copy).map_err(|fault| fault.with_hint(hint))?;
     let converted = convert(&transaction, &transaction).and_then(|()| {
         OLD_TABLES.iter().try_for_each(|table| transaction.execute_batch(&format!("DROP TABLE {table}"))).map_err(sql)
     });
     if let Err(fault) = converted {
         // Nothing was committed, so the file is as it was, and each new try would otherwise leave one more copy.
-        let _ = std::fs::remove_file(&copy);
+        disk::discard(&copy);
         return Err(fault);
     }
     transaction.commit().map_err(sql)?;
@@ -49,20 +49,10 @@ fn upgrade_in_place(connection: &mut Connection, file: &File, path: &Path) -> Re
 }
 
 /// A file that cannot be written is still read, from a converted copy in memory.
-fn read_only_copy(old: &mut Connection) -> Result<Connection> {
+pub(crate) fn read_only_copy(old: &mut Connection) -> Result<Connection> {
     let (old, new) = (old.transaction().map_err(sql)?, connect_to_memory()?);
     convert(&old, &new)?;
     new.pragma_update(None, "query_only", true).map_err(sql).map(|()| new)
-}
-
-/// Copies the file byte for byte to `NAME.format-1`, or to the next such name that is free.
-fn keep_copy(file: &File, path: &Path) -> Result<PathBuf> {
-    let named = |ending: String| PathBuf::from([path.as_os_str(), ending.as_ref()].join("".as_ref()));
-    let mut names =
-        [".format-1".to_owned()].into_iter().chain((2..).map(|number| format!(".format-1-{number}"))).map(named);
-    let copy = names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
-    let hint = "a copy of the campaign must be kept before it is upgraded; make room and try again";
-    copy_whole(file, &copy).map(|()| copy).map_err(|fault| fault.with_hint(hint))
 }
 
 /// What format 1 kept of a tap: the game master's entries, or what a player was told.

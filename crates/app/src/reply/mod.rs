@@ -295,7 +295,7 @@ pub struct Skills {
     pub skills: Vec<SkillButton>,
 }
 
-/// An export. Each is UTF-8, so in JSON it is `text`.
+/// An export. In JSON it is `text` or, if it is none, `bytes`.
 #[derive(Debug)]
 pub struct File {
     pub bytes: Vec<u8>,
@@ -303,7 +303,10 @@ pub struct File {
 
 impl Serialize for File {
     fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        out.collect_map([("text", String::from_utf8_lossy(&self.bytes))])
+        match str::from_utf8(&self.bytes) {
+            Ok(text) => out.collect_map([("text", text)]),
+            Err(_) => out.collect_map([("bytes", &self.bytes)]),
+        }
     }
 }
 

@@ -72,6 +72,8 @@ pub struct Watch {
     #[serde(flatten)]
     pub in_play: InPlay,
     pub withheld: Vec<Withheld>,
+    /// How many entries are in no copy that has been downloaded from the table or brought to it.
+    pub uncopied: u64,
 }
 
 /// A player was refused, and not told why.

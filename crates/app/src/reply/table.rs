@@ -26,6 +26,8 @@ pub struct Campaigns {
     pub open: Option<String>,
     /// Those of each file that has any, even one that is gone. The newest comes first.
     pub backups: IndexMap<String, Vec<Backup>>,
+    /// Where they are kept, if that is a place that the game master can open.
+    pub folder: Option<String>,
 }
 
 #[derive(Debug, Default, Serialize)]

@@ -69,6 +69,8 @@ pub enum Mend {
     OpenTable {
         /// The game master's link to it.
         link: String,
+        /// The same without its secret. It is empty while that table is starting.
+        address: String,
     },
     /// Go on with a character's paused procedure, or stop it.
     EndProcedure {
@@ -103,7 +105,7 @@ pub(super) fn in_words(mends: &[Mend]) -> String {
             "save it as CSV UTF-8, or name its encoding, likeliest `--encoding {likeliest}` (from a Mac, `macintosh`)"
         ),
         Mend::Reload => "load the page again".to_owned(),
-        Mend::OpenTable { link } => format!("open that table at {link}, or stop it first"),
+        Mend::OpenTable { link, .. } => format!("open that table at {link}, or stop it first"),
         Mend::RollAnew => "add `--anew` for a new roll".to_owned(),
         Mend::Undo { .. } => "undo that one first".to_owned(),
         Mend::EndProcedure { .. } => "go on with `again`, or end it with `stop`".to_owned(),

@@ -3,15 +3,12 @@ use std::sync::LazyLock;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-/// As much as the main thread has, for deeply nested rules.
-const STACK_BYTES: usize = 8 << 20;
 /// How many jobs each thread gets at a time, which bounds the results that wait in memory.
 const JOBS_A_THREAD: usize = 16;
 
 /// There is none where the system has no threads, as in WebAssembly.
-static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
-    ThreadPoolBuilder::new().stack_size(crate::limits::STACK_BYTES).stack_size(STACK_BYTES).build().ok()
-});
+static POOL: LazyLock<Option<ThreadPool>> =
+    LazyLock::new(|| ThreadPoolBuilder::new().stack_size(crate::limits::STACK_BYTES).build().ok());
 
 /// Does the jobs on every core, and hands their results to `take` in order.
 pub fn in_order<T: Send, E>(

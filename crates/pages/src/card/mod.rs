@@ -12,7 +12,7 @@ use rollbook_engine::{Error, Mend};
 use serde_json::json;
 
 use crate::icons::{Icon, icon};
-use crate::layout::{linked, prose};
+use crate::layout::{linked, prose, rule_address};
 use crate::refusal::{self, sentence};
 pub use odds::chance;
 
@@ -122,7 +122,11 @@ fn address(rule: &RuleOnCard, draft: &DraftCard) -> String {
     let known = draft.check.controls.iter().filter(|own| !own.from.is_empty() || own.given.is_some());
     let known = known.filter(|own| own.named.is_empty() || own.input.kind.entry() != &rollbook_engine::Kind::Character);
     let pairs = known.filter(|own| !own.value.is_null()).map(|own| (own.input.name.as_str(), own.value.to_string()));
-    format!("/rules/{}?{}", rule.id, form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish())
+    format!(
+        "{}?{}",
+        rule_address(&rule.id),
+        form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish()
+    )
 }
 
 fn seen_by(draft: &DraftCard) -> Markup {

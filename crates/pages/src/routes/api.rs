@@ -8,8 +8,10 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{Routed, Visit, no_such_page};
+use crate::host::Host;
 use crate::http::{Failure, Response};
 use crate::layout::part;
+use crate::links::SharedAddress;
 use crate::rule_page::editor;
 use crate::{import, log, memories, newcomer, odds, refusal, rules, screen, sheet};
 
@@ -30,6 +32,7 @@ enum Start {
 pub fn export_response(name: &str, bytes: Vec<u8>) -> Result<Response> {
     let (media_type, name) = match FileFormat::of(name)? {
         FileFormat::Json => ("application/json", "campaign.json"),
+        FileFormat::Campaign => ("application/octet-stream", "campaign.rollbook"),
         FileFormat::Zip => ("application/zip", "house-rules.zip"),
         FileFormat::Text(b',') => ("text/csv; charset=utf-8", "sheets.csv"),
         _ => ("text/csv; charset=utf-8", "sheets.tsv"),
@@ -63,6 +66,7 @@ impl Visit<'_> {
             ("GET", "seats") => self.seats(),
             ("POST", "seats") => self.change_seat(self.http.json()?),
             ("POST", "start") => self.start(),
+            ("POST", "program") => self.steer(),
             ("POST", "import") => self.import(file),
             ("GET", "export") => self.export(file),
             _ => Err(no_such_page()),
@@ -120,7 +124,7 @@ impl Visit<'_> {
             ),
             Reply::Memories(listed) => notice(memories::list(&listed)),
             Reply::Overview(_) => json!({ "open": "memories" }),
-            other => json!(other),
+            other => return Ok(Response::json(&other)),
         }))
     }
 
@@ -169,7 +173,9 @@ impl Visit<'_> {
     /// The seats, with each token made into a link.
     fn seats(&self) -> Routed {
         let Seats { invitation, seats } = self.get(Request::Seats)?;
-        let base = self.backend.address().best;
+        let Host::Program { address: SharedAddress { best: base, .. }, .. } = self.backend.host() else {
+            return Err(no_such_page());
+        };
         let link = |token: &str| format!("{base}/t/{token}");
         let seats = seats.iter().map(|seat| match &seat.taken {
             None => json!(seat),
@@ -193,9 +199,18 @@ impl Visit<'_> {
         self.json(change)
     }
 
+    /// A seat that may not choose the campaign hears so, whatever it has sent.
+    fn refuse_unless_in_charge(&self) -> Routed<()> {
+        Failure::unless_permitted(self.backend.app(), self.seat, &Request::Campaigns.into())
+    }
+
+    fn steer(&self) -> Routed {
+        self.refuse_unless_in_charge()?;
+        self.backend.steer(self.http.json()?).map(|()| Response::json(&json!({})))
+    }
+
     fn start(&self) -> Routed {
-        // A seat that may not do this hears so, whatever it has sent.
-        Failure::unless_permitted(self.backend.app(), self.seat, &Request::Campaigns.into())?;
+        self.refuse_unless_in_charge()?;
         self.json(match self.http.json()? {
             Start::New { book, sample } => Request::New { book, settings: Default::default(), sample, beside: true },
             Start::Open { file } => Request::Open { file },

@@ -6,6 +6,7 @@ use rollbook_app::{Request, Who};
 use rollbook_campaign::{Fields, Luck, Overview, Remembered};
 
 use super::{Routed, Visit, no_such_part};
+use crate::host::{self, Host};
 use crate::screen::{Opening, in_play, roster, settings};
 use crate::{campaigns, help, import, links, log, memories, newcomer, screen, sheet};
 
@@ -14,9 +15,10 @@ impl Visit<'_> {
         let latest = match self.get::<Latest>(Request::Latest) {
             Ok(latest) if self.http.query.text("page") != Some("campaigns") => latest,
             latest => {
-                let trouble = latest.err().filter(|_| self.backend.app().has_lost_campaign());
+                let app = self.backend.app();
+                let trouble = latest.err().filter(|_| app.has_lost_campaign() || app.has_campaign());
                 let trouble = trouble.map(|own| own.error.for_page());
-                return Ok(campaigns::page(&self.get(Request::Campaigns)?, trouble.as_deref()));
+                return Ok(campaigns::page(&self.get(Request::Campaigns)?, trouble.as_deref(), &self.backend.host()));
             }
         };
         // The page listens from its last entry on. With the log read first, a later change cannot be missed.
@@ -24,7 +26,7 @@ impl Visit<'_> {
         let (watch, card): (Watch, _) =
             (self.get(Request::InPlay)?, self.get(Request::Card { line: String::new(), picks: vec![] })?);
         let seated = self.backend.app().players()?.len();
-        Ok(screen::page(Opening { latest, watch: &watch, card: &card, log: &log, seated }))
+        Ok(screen::page(Opening { latest, watch: &watch, card: &card, log: &log, seated, host: &self.backend.host() }))
     }
 
     pub(super) fn screen_part(&self, part: &str) -> Routed<Markup> {
@@ -72,7 +74,10 @@ impl Visit<'_> {
                 settings::settings(&self.get::<Overview>(Request::Show)?, &self.get(Request::Fields)?, &catalog.books)
             }
             "help" => help::commands(&self.get(Request::Help)?),
-            "links" => links::all(&self.backend.address(), &self.get(Request::Seats)?),
+            "links" => match self.backend.host() {
+                Host::Program { address, .. } => links::all(&address, &self.get(Request::Seats)?),
+                Host::Browser { program } => host::needs_program(program),
+            },
             _ => return Err(no_such_part()),
         })
     }

@@ -7,17 +7,14 @@ mod reference;
 mod rule_page;
 
 pub use api::export_response;
-use include_dir::{Dir, include_dir};
 use percent_encoding::percent_decode_str;
 use rollbook_app::reply::PlayerReply;
 use rollbook_app::{App, Call, Reply, Request, Seat, Who};
 use rollbook_engine::ErrorKind;
 
+use crate::host::{Host, Steering};
 use crate::http::{Failure, HttpRequest, Response};
-use crate::links::{self, SharedAddress};
-use crate::{layout, refusal};
-
-static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
+use crate::{layout, links, refusal};
 
 /// Where a seat's page stands once its link has been opened, with the token after a `#`.
 pub const SEAT_PAGE: &str = "/table";
@@ -29,7 +26,8 @@ pub trait Backend {
     fn app(&self) -> &App;
     /// Runs a call on the application. A server may first make it wait its turn, or find that it is too busy.
     fn run(&self, seat: Seat, call: Call) -> Result<Reply, Failure>;
-    fn address(&self) -> SharedAddress;
+    fn host(&self) -> Host;
+    fn steer(&self, steering: Steering) -> Result<(), Failure>;
 }
 
 /// One request to the pages, from one seat.
@@ -43,7 +41,10 @@ struct Visit<'a> {
 pub fn route(backend: &dyn Backend, seat: Seat, http: &HttpRequest) -> Response {
     let decoded: Vec<_> =
         http.path.split('/').skip(1).map(|piece| percent_decode_str(piece).decode_utf8_lossy()).collect();
-    let path: Vec<&str> = decoded.iter().map(|piece| &**piece).collect();
+    let mut path: Vec<&str> = decoded.iter().map(|piece| &**piece).collect();
+    if let [_, .., ""] = path[..] {
+        path.pop();
+    }
     let methods = methods_of(&path);
     if let Some(allowed) = methods.filter(|allowed| !allowed.split(", ").any(|method| method == http.method)) {
         let failure = Failure::new(405, ErrorKind::BadInput, &format!("this address takes only {allowed}"));
@@ -60,7 +61,7 @@ pub fn route(backend: &dyn Backend, seat: Seat, http: &HttpRequest) -> Response 
 /// The methods that an address of the API takes. Any other address is found with `GET` or not at all.
 fn methods_of(path: &[&str]) -> Option<&'static str> {
     match path {
-        ["api", "request" | "command" | "start" | "import"] => Some("POST"),
+        ["api", "request" | "command" | "start" | "import" | "program"] => Some("POST"),
         ["api", "seats" | "preview"] => Some("GET, POST"),
         ["api", "rules", ..]
         | ["api", "state" | "sheet" | "skills" | "luck" | "log" | "recap" | "events" | "export"] => Some("GET"),
@@ -76,7 +77,10 @@ fn no_such_page() -> Failure {
     Failure::new(404, ErrorKind::UnknownName, "there is no such page")
 }
 
+/// The static site has them as files.
+#[cfg(not(target_family = "wasm"))]
 fn asset(name: &str) -> Routed {
+    static ASSETS: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/assets");
     let media_type = match name.rsplit('.').next() {
         Some("css") => "text/css; charset=utf-8",
         Some("svg") => "image/svg+xml",
@@ -94,6 +98,7 @@ impl Visit<'_> {
             ("GET", ["table"]) => Ok(layout::entrance().into()),
             ("GET", ["dice"]) => self.dice_page().map(Into::into),
             ("GET", ["dice", part]) => self.dice_part(part),
+            #[cfg(not(target_family = "wasm"))]
             ("GET", ["assets", name]) => asset(name),
             ("GET", ["api", "rules"]) => {
                 Ok(Response::json(&self.search(self.http.query.text("q").unwrap_or_default())?))

@@ -74,7 +74,7 @@ impl Visit<'_> {
         let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish();
         let drawn = || {
             Ok(
-                html! { (odds::in_full(&self.run(Request::Odds(self.dice_odds()?))?)?) (downloads("/dice/odds", &query)) },
+                html! { (odds::in_full(&self.run(Request::Odds(self.dice_odds()?))?)?) (downloads("dice/odds", &query)) },
             )
         };
         Ok(dice_page::odds(&if self.expressions().is_empty() { Markup::default() } else { or_complaint(drawn())? }))

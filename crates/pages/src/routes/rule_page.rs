@@ -116,7 +116,7 @@ impl Visit<'_> {
             Err(refusal) => Question { controls: Markup::default(), request: Err(refusal) },
         };
         let answer = request.map_err(Into::into).and_then(|request| self.run(Request::Odds(request)));
-        let files = downloads(&format!("/rules/{}/{}", form.rule, kind.name()), &self.query_of(form));
+        let files = downloads(&format!("rules/{}/{}", form.rule, kind.name()), &self.query_of(form));
         let drawn = answer.and_then(|reply| Ok(html! { (odds::in_full(&reply)?) (files) }));
         Ok(questions::framed(kind, &controls, &or_complaint(drawn)?))
     }

@@ -9,7 +9,7 @@ use rollbook_app::reply::RulePage;
 use rollbook_engine::book::Form;
 use rollbook_engine::report::View;
 
-use crate::layout::{label_of, linked, plain_page, prose, rule_link};
+use crate::layout::{label_of, linked, plain_page, prose, rule_address, rule_link};
 
 pub fn rolling() -> Markup {
     html! { div.actions { button #roll .main { "Roll" } } div #rolled aria-live="polite" {} }
@@ -80,7 +80,7 @@ fn marks(page: &RulePage, common: bool) -> Markup {
 fn heading(page: &RulePage, query: &str) -> Markup {
     let (rule, book) = (&page.rule, page.rule.id.split('/').next().unwrap_or_default());
     html! {
-        h1 { (rule.title) " " a.faint href={ "/?book=" (book) } { (rule.game) } }
+        h1 { (rule.title) " " a.faint href={ "./?book=" (book) } { (rule.game) } }
         @for paragraph in &rule.about { p.lead { (linked(paragraph, &page.mentions)) } }
         @if let Some(by) = &rule.retired {
             p.complaint {
@@ -91,7 +91,7 @@ fn heading(page: &RulePage, query: &str) -> Markup {
         @for change in &rule.house_rules { p { span.tag { "House rule" } " " (prose(change)) "." } }
         @if !rule.house_rules.is_empty() { p.faint { "The odds follow the table's rule. The descriptions may still give the book's numbers." } }
         @if let Some(ours) = &page.ours {
-            p.complaint { "This table plays by a house rule here. " a href={ "/rules/" (ours) "?" (query) } { "See the table's own " (rule.title) } "." }
+            p.complaint { "This table plays by a house rule here. " a href={ (rule_address(ours)) "?" (query) } { "See the table's own " (rule.title) } "." }
         }
     }
 }
@@ -101,7 +101,7 @@ pub fn page(page: &RulePage, form: &Form, query: &str, following: &Following, qu
     let main = html! {
         (heading(page, query))
         (left_out(form))
-        form #inputs .study action={ "/rules/" (rule.id) } autocomplete="off" data-parts="odds question" {
+        form #inputs .study action=(rule_address(&rule.id)) autocomplete="off" data-parts="odds question" {
             div.given { (fields) (rolling()) }
             div.answers { p #lost .complaint role="alert" hidden {} (odds) (question) }
             (verdict)

@@ -7,10 +7,10 @@ use rollbook_engine::wording::sentence_case;
 
 use crate::icons::{Icon, icon};
 use crate::layout::{button, message, part};
-use crate::{log, memories, refusal};
+use crate::{host, log, memories, refusal};
 
 pub fn all(watch: &Watch) -> Markup {
-    html! { (title(watch)) (next_due(watch)) (waiting(watch)) (redo(watch)) (in_play(watch)) }
+    html! { (title(watch)) (next_due(watch)) (waiting(watch)) (redo(watch)) (in_play(watch)) (host::uncopied(watch)) }
 }
 
 pub fn title(Watch { in_play, .. }: &Watch) -> Markup {
@@ -55,7 +55,7 @@ fn withheld(Withheld { of, refusal, request, .. }: &Withheld) -> Markup {
     }
 }
 
-pub fn waiting(Watch { in_play, withheld: refusals }: &Watch) -> Markup {
+pub fn waiting(Watch { in_play, withheld: refusals, .. }: &Watch) -> Markup {
     html! {
         div #waiting aria-live="polite" {
             @for one in refusals { (withheld(one)) }

@@ -8,6 +8,7 @@ use maud::{Markup, html};
 use rollbook_app::reply::{Card, Latest, Log, Watch};
 use rollbook_app::{Request, Span};
 
+use crate::host::{self, Host};
 use crate::layout::{Layout, button, framed, message, overlays, prose, seated_brand};
 use crate::refusal::sentence;
 use crate::{card, log};
@@ -20,9 +21,10 @@ pub struct Opening<'a> {
     pub log: &'a Log,
     /// How many players have a seat.
     pub seated: usize,
+    pub host: &'a Host,
 }
 
-pub fn page(Opening { latest, watch, card, log, seated: players }: Opening) -> Markup {
+pub fn page(Opening { latest, watch, card, log, seated: players, host }: Opening) -> Markup {
     let last = log.entries.last().map_or(0, |entry| entry.entry);
     let body = html! {
         header.bar {
@@ -32,11 +34,12 @@ pub fn page(Opening { latest, watch, card, log, seated: players }: Opening) -> M
             (button("End scene", "", Request::EndScene))
             nav aria-label="Pages" {
                 button.quiet type="button" data-open="links" { "Players " span data-part="seated" data-on="seats" { (players) } (roster::party_size(card)) }
-                a href={ "/?book=" (watch.in_play.book) } target="_blank" { "Rules" }
+                a href={ "./?book=" (watch.in_play.book) } target="_blank" { "Rules" }
                 a href="?page=campaigns" data-page { "Campaigns" }
                 button.quiet type="button" data-open="help" { "Help" }
             }
         }
+        @if let Host::Browser { .. } = host { (host::keeping(watch)) }
         main {
             div.sides {
                 section.people aria-label="People" { (roster::in_scene(card)) (roster::search(card)) }

@@ -1,0 +1,5 @@
+import init from "./rollbook.js";
+
+await init();
+
+export { answer } from "./answer.js";
