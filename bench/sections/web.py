@@ -187,6 +187,8 @@ def long_log() -> Report:
     with serving() as short, serving() as long:
         fill(short, PARTY)
         fill(long, LONG_LOG)
+        # The table has closed the connection that was idle meanwhile.
+        short.connection.close()
         rows, targets = [], []
         for name, links in [
             ("the game master's", (short.gm, long.gm)),
