@@ -3,25 +3,14 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use rollbook::Library;
 use rollbook::app::reply::Campaigns;
-use rollbook::app::{App, Request, Seat, World};
-use rollbook::{Library, Result};
+use rollbook::app::{App, Request, Seat};
 
+use crate::calendar::Calendar;
 use crate::folder::{CAMPAIGN, Folder};
 
 const HOUR: u64 = 3600;
-
-struct Calendar(Arc<AtomicU64>);
-
-impl World for Calendar {
-    fn now(&self) -> u64 {
-        self.0.load(Ordering::Relaxed)
-    }
-
-    fn entropy(&self) -> Result<[u8; 32]> {
-        Ok([0; 32])
-    }
-}
 
 #[test]
 fn weekly_play_keeps_the_newest_backups_and_one_of_each_of_the_last_evenings() {

@@ -4,6 +4,7 @@
 mod any_game;
 mod at_the_table;
 mod backups;
+mod calendar;
 mod card;
 mod checks;
 mod command_line;
@@ -32,4 +33,5 @@ mod spreadsheets;
 #[path = "../engine/support.rs"]
 mod support;
 mod table;
+mod tickets;
 mod upgrade;

@@ -121,6 +121,10 @@ impl Links<'_> {
     /// A token that has ever been used is not taken again.
     pub fn grant(&self, token: &str, seat: Seat) -> Result<()> {
         let campaign = if seat == Seat::GameMaster { 0 } else { self.campaign };
+        if seat == Seat::GameMaster {
+            // They stood for the link that this one replaces.
+            self.file.run("DELETE FROM tickets", [])?;
+        }
         self.file.run("INSERT OR IGNORE INTO links VALUES (?, ?, ?)", params![token, campaign, json(&seat)?])
     }
 
@@ -131,10 +135,7 @@ impl Links<'_> {
 
     /// Those of every campaign.
     pub fn revoke_all(&self) -> Result<()> {
-        self.file
-            .0
-            .execute_batch("UPDATE links SET seat = NULL; DELETE FROM tickets; REPLACE INTO all_revoked VALUES (1)")
-            .map_err(sql)
+        self.file.0.execute_batch("UPDATE links SET seat = NULL; REPLACE INTO all_revoked VALUES (1)").map_err(sql)
     }
 
     /// Takes over a link that was kept in the campaign's file, unless its seat has one.
