@@ -162,10 +162,12 @@ for (const browser of Object.keys(BROWSERS)) {
     test("long odds leave the page and the screen alive, and can be stopped", async () => {
       const screen = await site.gameMaster("Earthdawn");
       const page = await site.awake("rules/immortal/search.long-trail/?rank=4&attribute=3&opponent=3&breaks=1");
-      await page.fill("[name=breaks]", "20");
-      await page.fill("[name=bonus]", "-20..20");
-      await page.fill("[name=opponent]", "-20..20");
-      await page.fill("[name=attribute]", "1..20");
+      // All in one change, so that the first question is the long one.
+      await page.locator("#inputs").evaluate((form) => {
+        const long = { breaks: "20", bonus: "-20..20", opponent: "-20..20", attribute: "1..20" };
+        for (const [name, value] of Object.entries(long)) form.elements[name].value = value;
+        form.dispatchEvent(new Event("input", { bubbles: true }));
+      });
       await page.waitForSelector("#working");
       await screen.bringToFront();
       await say(screen, "wait 1h");

@@ -111,7 +111,10 @@ for (const archive of ARCHIVES) {
       const isLinux = process.platform === "linux";
       const words = !isLinux ? ["start", "--campaign", "own.rollbook"] : program.isInWine ? ["start"] : [];
       const click = () => program.start(words, words.length ? {} : { WAYLAND_DISPLAY: "none" });
-      const clicks = [click(), click()];
+      const clicks = [click()];
+      // Two batch files cannot add to one file at once. Elsewhere both clicks come together.
+      if (archive.endsWith(".zip")) await program.opened(0);
+      clicks.push(click());
       const addresses = [await program.opened(0), await program.opened(1)];
       const [link, again] = await Promise.all(addresses.map(async (address) => (await fetch(address)).url));
       assert.match(link, /^http:\/\/127\.0\.0\.1:\d+\/t\/\w+$/);
