@@ -82,7 +82,7 @@ test("a backup and a saved copy are brought back from the Campaigns page", async
   await say(screen, "wait 3h");
   await campaigns();
   await screen.getByText("Save a copy").click();
-  const [saved] = await Promise.all([screen.waitForEvent("download"), button(screen, "The whole campaign").click()]);
+  const [saved] = await Promise.all([screen.waitForEvent("download"), button(screen, "As JSON").click()]);
   await screen.locator(".card.open summary", { hasText: "backup" }).click();
   await assertAccessible(screen);
   await button(screen.locator(".card.open"), "Restore").click();
